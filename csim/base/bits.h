@@ -1,0 +1,68 @@
+/* Small integer helpers. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define INLINE static inline __attribute__((always_inline))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+/* Visits the index of each set bit, lowest first. */
+#define FOR_EACH_BIT(index, mask)                                                                  \
+    for (uint64_t index##_rest = (mask), index;                                                    \
+         index##_rest && ((index) = lowest_bit(index##_rest), true);                               \
+         index##_rest &= index##_rest - 1)
+
+INLINE uint32_t lowest_bit(uint64_t mask)
+{
+    return (uint32_t)__builtin_ctzll(mask);
+}
+
+INLINE uint32_t count_bits(uint64_t mask)
+{
+    return (uint32_t)__builtin_popcountll(mask);
+}
+
+/* The bits that tell `values` values apart: 0 for one value. */
+INLINE uint32_t bits_for(uint64_t values)
+{
+    return values < 2 ? 0 : 64 - (uint32_t)__builtin_clzll(values - 1);
+}
+
+INLINE uint32_t low_mask(uint32_t bits)
+{
+    return (uint32_t)((UINT64_C(1) << bits) - 1);
+}
+
+INLINE uint32_t min_u32(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
+
+INLINE uint32_t max_u32(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
+INLINE uint64_t min_u64(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+INLINE uint64_t max_u64(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+INLINE uint32_t round_up(uint32_t value, uint32_t step)
+{
+    return (value + step - 1) / step * step;
+}
+
+/* A conditional by masks, for choices that a branch predictor cannot learn. */
+INLINE uint32_t select_u32(bool condition, uint32_t yes, uint32_t no)
+{
+    return no ^ ((yes ^ no) & (0U - condition));
+}

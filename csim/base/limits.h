@@ -1,0 +1,20 @@
+/* The stated limits; docs/description.md lists them for users. */
+#pragma once
+
+enum {
+    MAX_ENDPOINTS = 1 << 22,
+    MAX_FABRIC_PORTS = 1 << 26,
+    MAX_PORTS = 512,
+    MAX_VCS = 32,
+    MAX_BUFFER = 1024,
+    MAX_PACKET = 65535,
+    MAX_DATA_BITS = 4096,
+    MAX_LATENCY = 4096,
+    MAX_STAGE_DELAY = 64,
+    MAX_ITERATIONS = 16,
+    MAX_DIMENSIONS = 22,
+    MAX_TABLE_SWITCHES = 8192,
+    MAX_DESCRIPTION_BYTES = 4 << 20,
+    MAX_KEYS = 1024,
+    MAX_NESTING = 8,
+};

@@ -1,0 +1,85 @@
+/* The buffers of an input port and the state of their front packets.
+ * Twin of flitloom_input_unit.sv. */
+#pragma once
+
+#include "blocks/counter.h"
+
+/* Masks of VCs, ORed over the banks. */
+struct input_state {
+    lanes holding, ready, waiting;
+};
+
+/* Accounts for last cycle's flit and grants, and takes in this cycle's flit. */
+INLINE struct input_state input_unit_step(const struct tile *tile, uint32_t lane, lanes arrived,
+                                          uint32_t counter_bits)
+{
+    const struct routers *routers = tile->routers;
+    lane_t *at = tile_lane(tile, lane);
+    lanes moved = plane_swap(at, PORT_MOVED + INPUT, (lanes){0});
+    struct input_state state = {0};
+    FOR_EACH_BANK (bank, tile) {
+        lane_t *timed = plane_of(at, bank_plane(&tile->bank, bank, 0));
+        lanes popped = code_mask(tile, moved, bank);
+        lanes staying = ~popped | code_is_body(moved);
+        lanes holding = counter_step(timed, counter_bits, code_mask(tile, arrived, bank), popped);
+
+        lanes busy = plane_load(at, mask_plane(bank, MASK_BUSY)) & staying;
+        plane_store(at, mask_plane(bank, MASK_BUSY), busy | holding);
+        lanes routed = holding & ~busy;
+        if (tile->bank.granted != tile->bank.routing)
+            routed = plane_swap(timed, tile->bank.routing + routers->routing_slot, routed);
+
+        lanes waiting = plane_load(at, mask_plane(bank, MASK_WAITING));
+        waiting &= ~plane_load(timed, tile->bank.granted + routers->last_granted_slot);
+        waiting |= routed;
+        plane_store(at, mask_plane(bank, MASK_WAITING), waiting);
+        lanes_store(wires(tile->scratch->waiting_vcs[bank]) + lane, waiting);
+
+        lanes active = plane_load(at, mask_plane(bank, MASK_ACTIVE)) & staying;
+        active |= plane_swap(timed, tile->bank.granted + routers->granted_slot, (lanes){0});
+        plane_store(at, mask_plane(bank, MASK_ACTIVE), active);
+        lanes_store(wires(tile->scratch->ready[INPUT][bank]) + lane, active & holding);
+
+        state.holding |= holding;
+        state.ready |= active & holding;
+        state.waiting |= waiting;
+    }
+    return state;
+}
+
+INLINE struct worm *input_unit_worm(const struct tile *tile, uint32_t lane, uint32_t vc)
+{
+    return &tile->routers->worms[(size_t)(tile->first_lane + lane) * tile->vcs + vc];
+}
+
+/* Says how far off the tail is. The Verilog buffers a tail mark with each flit; here a packet
+ * that is too long for VC_LEFT, or whose length is open, is looked at before each flit. */
+INLINE void input_unit_set_left(const struct tile *tile, lane_t *at, uint32_t vc, uint32_t flits,
+                                uint32_t sent)
+{
+    lane_t *uncounted = plane_of(at, mask_plane(bank_of(tile, vc), MASK_UNCOUNTED));
+    bool counted = flits && flits - sent <= MAX_COUNTED;
+    *plane_of(at, vc_plane(tile->banks, vc, VC_LEFT)) =
+        (lane_t)(counted ? flits - sent : MAX_COUNTED);
+    *uncounted =
+        (lane_t)(counted ? *uncounted & ~bank_bit(tile, vc) : *uncounted | bank_bit(tile, vc));
+}
+
+INLINE void input_unit_recount(const struct tile *tile, uint32_t first_lane)
+{
+    FOR_EACH_BANK (bank, tile) {
+        lanes due = plane_load(tile_lane(tile, first_lane), mask_plane(bank, MASK_UNCOUNTED)) &
+                    lanes_load(wires(tile->scratch->ready[INPUT][bank]) + first_lane);
+        FOR_EACH_BIT (offset, lanes_nonzero_mask(due))
+            FOR_EACH_BIT (bit, due[offset]) {
+                uint32_t lane = first_lane + (uint32_t)offset;
+                uint32_t vc = bank * BANK_VCS + (uint32_t)bit;
+                lane_t *at = tile_lane(tile, lane);
+                struct worm *worm = input_unit_worm(tile, lane, vc);
+                worm->sent +=
+                    (uint32_t)MAX_COUNTED - *plane_of(at, vc_plane(tile->banks, vc, VC_LEFT));
+                input_unit_set_left(tile, at, vc, tile->network->packets[worm->packet].flits,
+                                    worm->sent);
+            }
+    }
+}

@@ -1,0 +1,42 @@
+/* Packets, and the queues that order them.
+ *
+ * Flits are counted, never stored. A packet's record waits in one queue: that of the furthest VC
+ * that its head has been granted. */
+#pragma once
+
+#include "base/bits.h"
+
+/* Record 0 is no packet, and absorbs the writes of a push onto an empty queue. */
+enum { NO_PACKET = 0 };
+
+struct packet {
+    uint32_t next;
+    uint32_t address; /* of the destination */
+    uint32_t choice;  /* the random choices of its route */
+    uint32_t hops;
+    uint16_t flits; /* 0 until the source of an open-ended packet marks the tail */
+    bool measured;
+    uint32_t source, sequence;
+    uint64_t created;
+};
+
+struct packet_queue {
+    uint32_t first, last;
+};
+
+INLINE void queue_push(struct packet_queue *queue, struct packet *packets, uint32_t packet)
+{
+    packets[packet].next = NO_PACKET;
+    packets[queue->last].next = packet;
+    queue->first = select_u32(queue->last, queue->first, packet);
+    queue->last = packet;
+}
+
+INLINE uint32_t queue_pop(struct packet_queue *queue, const struct packet *packets)
+{
+    uint32_t packet = queue->first;
+    uint32_t next = packets[packet].next;
+    queue->first = next;
+    queue->last = select_u32(next, queue->last, NO_PACKET);
+    return packet;
+}

@@ -1,0 +1,14 @@
+/* Twin of flitloom_round_robin.sv. A pointer is the last winner plus one.
+ *
+ * Where requests are numbers and not a mask, the winner is the least of request - pointer in
+ * wrapping arithmetic, which is how the allocators do it in lanes. */
+#pragma once
+
+#include "base/bits.h"
+
+/* The first request at or after `pointer`, which is at most 32, else the first of all. */
+INLINE uint32_t round_robin(uint32_t requests, uint32_t pointer)
+{
+    uint64_t twice = (uint64_t)requests << 32 | requests;
+    return lowest_bit(twice >> pointer << pointer) & 31;
+}

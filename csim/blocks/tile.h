@@ -1,0 +1,124 @@
+/* One tile while it is stepped: how the router's stages reach their planes. */
+#pragma once
+
+#include "blocks/lanes.h"
+#include "blocks/router.h"
+
+/* A local copy of all that the stages read, so that a store to a byte lane, which may alias
+ * anything, does not make the compiler read it again. In the step functions that
+ * router_step.h specializes, the first four are constants. */
+struct tile {
+    uint32_t vcs, banks;
+    bool few_vcs; /* visit every VC, not only those in use */
+    bool wide;
+    lane_t *planes;
+    uint32_t block_planes;
+    uint32_t span;
+    struct bank_planes bank;
+    uint32_t first_lane;
+    struct routers *routers;
+    struct network *network;
+    struct router_scratch *scratch;
+};
+
+#define FOR_EACH_BANK(bank, tile) for (uint32_t bank = 0; bank < (tile)->banks; bank++)
+
+/* A walk over at least the VCs of a mask. With few VCs it is a count, and unrolls. */
+struct vc_walk {
+    uint32_t vc, left;
+    uint64_t rest;
+};
+
+INLINE struct vc_walk vc_walk_start(const struct tile *tile, uint32_t live)
+{
+    uint64_t rest = live | UINT64_C(1) << MAX_VCS;
+    return tile->few_vcs ? (struct vc_walk){0, tile->vcs, 0}
+                         : (struct vc_walk){lowest_bit(rest), count_bits(live), rest};
+}
+
+INLINE struct vc_walk vc_walk_next(const struct tile *tile, struct vc_walk walk)
+{
+    uint64_t rest = walk.rest & (walk.rest - 1);
+    return (struct vc_walk){tile->few_vcs ? walk.vc + 1 : lowest_bit(rest), walk.left - 1, rest};
+}
+
+#define FOR_EACH_VC(walk, tile, live)                                                              \
+    _Pragma("GCC unroll 4") for (struct vc_walk walk = vc_walk_start(tile, live); walk.left;       \
+                                 walk = vc_walk_next(tile, walk))
+
+/* A lane's entry in plane 0. For the first lane of a vector, also that vector's. */
+INLINE lane_t *tile_lane(const struct tile *tile, uint32_t lane)
+{
+    return tile->planes + lane_index(tile->block_planes, lane);
+}
+
+INLINE lane_t *plane_of(lane_t *lane, uint32_t plane)
+{
+    return lane + (size_t)plane * BLOCK_LANES;
+}
+
+INLINE lanes plane_load(lane_t *lane, uint32_t plane)
+{
+    return lanes_load(plane_of(lane, plane));
+}
+
+INLINE void plane_store(lane_t *lane, uint32_t plane, lanes value)
+{
+    lanes_store(plane_of(lane, plane), value);
+}
+
+INLINE lanes plane_swap(lane_t *lane, uint32_t plane, lanes value)
+{
+    lanes old = plane_load(lane, plane);
+    plane_store(lane, plane, value);
+    return old;
+}
+
+/* An array of struct router_scratch as lanes. */
+INLINE lane_t *wires(uint16_t *array)
+{
+    return (lane_t *)array;
+}
+
+INLINE uint32_t bank_of(const struct tile *tile, uint32_t vc)
+{
+    return tile->banks == 1 ? 0 : vc / BANK_VCS;
+}
+
+INLINE lane_t bank_bit(const struct tile *tile, uint32_t vc)
+{
+    return (lane_t)(1U << (tile->banks == 1 ? vc : vc % BANK_VCS));
+}
+
+/* Each code's VC as a mask of one bank. */
+INLINE lanes code_mask(const struct tile *tile, lanes code, uint32_t bank)
+{
+    if (tile->banks > 1)
+        code = lanes_min((code & CODE_VC) - (lane_t)(bank * BANK_VCS), lanes_splat(BANK_VCS + 1));
+    return lanes_one_hot(code);
+}
+
+INLINE lanes code_is_body(lanes code)
+{
+    return lanes_zero(code & CODE_TAIL);
+}
+
+/* The number by which the other ports of its switch know a lane. */
+INLINE uint32_t peer_number(const struct tile *tile, uint32_t lane)
+{
+    return tile->wide ? tile->network->wiring[tile->first_lane + lane].port : lane % SEGMENT_LANES;
+}
+
+INLINE lanes peer_numbers(const struct tile *tile, uint32_t lane)
+{
+    return tile->wide ? lanes_iota() + (lane_t)peer_number(tile, lane)
+                      : lanes_iota() & (SEGMENT_LANES - 1);
+}
+
+/* For the vector at `lane`, what each lane's `peer` drives on the wires `from`. */
+INLINE lanes from_peer(const struct tile *tile, uint16_t *from, uint32_t lane, lanes peer)
+{
+    if (tile->wide)
+        return lanes_lookup(wires(from) + lane - peer_number(tile, lane), tile->span, peer);
+    return lanes_shuffle(wires(from) + lane, peer);
+}

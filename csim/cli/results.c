@@ -1,0 +1,89 @@
+#include "cli/cli.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static json_t *deadlock_json(const flitloom_fabric *fabric, const flitloom_sim *sim)
+{
+    const flitloom_wait *waits = NULL;
+    json_t *cycle = json_array();
+    for (size_t at = 0, count = flitloom_sim_deadlock(sim, &waits); at < count; at++) {
+        flitloom_port port = flitloom_fabric_port(fabric, waits[at].port);
+        json_array_append_new(
+            cycle, json_pack("{s:{s:i, s:i, s:i, s:i}, s:{s:i, s:o, s:i}}", "channel", "from",
+                             flitloom_fabric_port(fabric, port.upstream).node, "to", port.node,
+                             "port", port.index, "vc", waits[at].vc, "packet", "source",
+                             waits[at].source, "sequence", json_count(waits[at].sequence),
+                             "destination", waits[at].destination));
+    }
+    return cycle;
+}
+
+/* With no packet measured there is no latency, and zero would pass for one. */
+static json_t *if_measured(const flitloom_results *results, json_t *value)
+{
+    if (results->measured)
+        return value;
+    json_decref(value);
+    return json_null();
+}
+
+void add_results(json_t *object, const flitloom_fabric *fabric, const flitloom_sim *sim,
+                 uint64_t digest)
+{
+    flitloom_results r = flitloom_sim_results(sim);
+    json_object_update_new(
+        object,
+        json_pack("{s:o, s:i, s:f, s:f, s:{s:o, s:o, s:o, s:o}, s:o, s:o, s:{s:o, s:o, s:o, s:o, "
+                  "s:o}, s:o, s:s}",
+                  "cycles", json_count(flitloom_sim_cycle(sim)), "endpoints",
+                  flitloom_fabric_summary(fabric).endpoints, "offered", r.offered, "accepted",
+                  r.accepted, "latency", "mean", if_measured(&r, json_real(r.latency.mean)), "p50",
+                  if_measured(&r, json_count(r.latency.p50)), "p99",
+                  if_measured(&r, json_count(r.latency.p99)), "max",
+                  if_measured(&r, json_count(r.latency.max)), "hops",
+                  if_measured(&r, json_real(r.hops)), "flit_hops", json_count(r.flit_hops),
+                  "packets", "created", json_count(r.created), "delivered", json_count(r.delivered),
+                  "dropped", json_count(r.dropped), "in_flight", json_count(r.in_flight),
+                  "measured", json_count(r.measured), "digest", json_digest(digest), "isa", r.isa));
+    if (flitloom_sim_status(sim) == FLITLOOM_DEADLOCK)
+        json_object_set_new(object, "deadlock", deadlock_json(fabric, sim));
+}
+
+static void print_deadlock(const flitloom_fabric *fabric, const flitloom_sim *sim)
+{
+    const flitloom_wait *waits = NULL;
+    size_t count = flitloom_sim_deadlock(sim, &waits);
+    if (count)
+        puts("\nThe packet in each buffer waits for the next, and the last for the first:");
+    for (size_t at = 0; at < count; at++) {
+        flitloom_port port = flitloom_fabric_port(fabric, waits[at].port);
+        printf(
+            "  switch %u -> switch %u port %u, VC %u: packet %u of endpoint %u, for endpoint %u\n",
+            flitloom_fabric_port(fabric, port.upstream).node, port.node, port.index, waits[at].vc,
+            waits[at].sequence, waits[at].source, waits[at].destination);
+    }
+}
+
+void print_results(const flitloom_fabric *fabric, const flitloom_sim *sim, uint64_t digest)
+{
+    flitloom_results r = flitloom_sim_results(sim);
+    report_row("cycles", "%" PRIu64, flitloom_sim_cycle(sim));
+    report_row("endpoints", "%u", flitloom_fabric_summary(fabric).endpoints);
+    report_row("throughput", "%.4g accepted of %.4g offered, in flits a cycle for each endpoint",
+               r.accepted, r.offered);
+    if (r.measured) {
+        report_row("latency", "mean %.2f, p50 %" PRIu64 ", p99 %" PRIu64 ", max %" PRIu64 " cycles",
+                   r.latency.mean, r.latency.p50, r.latency.p99, r.latency.max);
+        report_row("hops", "%.3f switches a packet, %" PRIu64 " flit-hops in all", r.hops,
+                   r.flit_hops);
+    } else {
+        report_row("latency", "no packet was measured");
+    }
+    report_row("packets",
+               "%" PRIu64 " created, %" PRIu64 " delivered, %" PRIu64 " dropped, %" PRIu64
+               " in flight",
+               r.created, r.delivered, r.dropped, r.in_flight);
+    report_row("digest", "%016" PRIx64, digest);
+    print_deadlock(fabric, sim);
+}

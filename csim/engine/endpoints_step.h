@@ -1,0 +1,168 @@
+/* One clock cycle of all sources and sinks, a group at a time. */
+#pragma once
+
+#include "blocks/lanes.h"
+#include "engine/sim.h"
+
+/* A group's share of this cycle's slot, from the flits or from the credits. */
+struct group_codes {
+    _Alignas(lanes) uint8_t code[GROUP_ENDPOINTS];
+    uint64_t valid, tails;
+};
+
+INLINE void take_codes(struct group_codes *codes, const struct delay_line *links, uint32_t offset)
+{
+    codes->valid = codes->tails = 0;
+    for (uint32_t at = 0; at < GROUP_ENDPOINTS; at += LANES) {
+        uint8_t *slot = delay_line_at(links, offset + flit_offset(at));
+        lanes code = lanes_load(slot);
+        lanes_store(slot, (lanes){0});
+        lanes_store(codes->code + at, code);
+        codes->valid |= (uint64_t)lanes_nonzero_mask(code) << at;
+        codes->tails |= (uint64_t)lanes_nonzero_mask(code & CODE_TAIL) << at;
+    }
+}
+
+INLINE uint64_t ringing_alarms(const uint8_t *alarms, uint64_t cycle)
+{
+    uint64_t ringing = 0;
+    for (uint32_t at = 0; at < GROUP_ENDPOINTS; at += LANES)
+        ringing |=
+            (uint64_t)lanes_mask(lanes_equal(lanes_load(alarms + at), lanes_splat((uint8_t)cycle)))
+            << at;
+    return ringing;
+}
+
+/* Draws the endpoint's packet only now that it can start, so a blocked source takes no memory. */
+INLINE bool draw_packet(flitloom_sim *sim, uint32_t endpoint)
+{
+    struct traffic_stream *stream = &sim->endpoints.each[endpoint].stream;
+    struct traffic_packet drawn = traffic_peek(&sim->traffic, stream, endpoint);
+    if (!create_packet(sim, endpoint, drawn))
+        return false;
+    traffic_wait(&sim->traffic, stream, drawn.gap_random);
+    sim->endpoints.alarms[endpoint] = (uint8_t)stream->due;
+    sim->endpoints.live -= stream->due == NEVER;
+    return true;
+}
+
+INLINE bool start_packets(flitloom_sim *sim, struct endpoint_group *group, uint32_t first)
+{
+    struct network *network = &sim->network;
+    uint32_t vcs = network->config.vcs;
+    uint64_t cycle = sim->cycle;
+    uint64_t waiting = group->waiting;
+    uint64_t started = 0;
+    FOR_EACH_BIT (bit, waiting & ~group->sending) {
+        uint32_t index = first + (uint32_t)bit;
+        struct endpoint *endpoint = &sim->endpoints.each[index];
+        if (endpoint->stream.due <= cycle &&
+            source_pick_vc(&endpoint->source, &sim->endpoints.credits[(size_t)index * vcs],
+                           &network->config)) {
+            if (sim->host)
+                endpoint->stream.due = NEVER;
+            else if (!draw_packet(sim, index))
+                return false;
+            size_t entry = network->wiring[sim->endpoints.first_lane + index].downstream;
+            queue_push(&network->queues[entry * vcs + code_vc(endpoint->source.code)],
+                       network->packets, endpoint->source.packet);
+            started |= UINT64_C(1) << bit;
+        }
+        waiting ^= (uint64_t)(endpoint->stream.due > cycle) << bit;
+    }
+    group->waiting = waiting;
+    group->sending |= started;
+    return true;
+}
+
+INLINE bool step_sources(flitloom_sim *sim, struct endpoint_group *group, uint32_t first)
+{
+    const struct delay_line links = sim->network.links;
+    size_t vcs = sim->network.config.vcs;
+    uint32_t lane = sim->endpoints.first_lane + first;
+    uint16_t *credits = sim->endpoints.credits + first * vcs;
+    struct group_codes returned;
+    take_codes(&returned, &links, credit_offset(lane));
+    FOR_EACH_BIT (bit, returned.valid)
+        credits[bit * vcs + code_vc(returned.code[bit])]++;
+
+    group->waiting |= ringing_alarms(sim->endpoints.alarms + first, sim->cycle);
+    if (!start_packets(sim, group, first))
+        return false;
+
+    struct endpoint *endpoints = sim->endpoints.each + first;
+    const struct link_targets *targets = sim->network.targets + lane;
+    uint64_t sent = 0;
+    uint64_t finished = 0;
+    FOR_EACH_BIT (bit, group->sending & ~group->paused) {
+        uint32_t code = source_send(&endpoints[bit].source, credits + bit * vcs);
+        *delay_line_at(&links, targets[bit].flit) = (uint8_t)code;
+        sent |= (uint64_t)(code != 0) << bit;
+        finished |= (uint64_t)(code / CODE_TAIL) << bit;
+    }
+    group->sending &= ~finished;
+    /* A host supplies each flit. */
+    if (sim->host)
+        group->paused |= sent;
+    return true;
+}
+
+/* Puts the arrivals into the sinks' buffers, and replaces them with what the sinks hand over. */
+INLINE void pass_through_buffers(flitloom_sim *sim, struct endpoint_group *group, uint32_t first,
+                                 struct group_codes *flits)
+{
+    size_t vcs = sim->network.config.vcs;
+    struct sink *sinks = sim->endpoints.sinks + first;
+    struct sink_vc *sink_vcs = sim->endpoints.sink_vcs + first * vcs;
+    const struct packet_queue *queues =
+        sim->network.queues + (sim->endpoints.first_lane + first) * vcs;
+    FOR_EACH_BIT (bit, flits->valid)
+        sink_receive(&sinks[bit], sink_vcs + bit * vcs, flits->code[bit]);
+    group->holding |= flits->valid;
+    flits->valid = group->holding & ~group->stalled;
+    flits->tails = 0;
+    FOR_EACH_BIT (bit, flits->valid) {
+        uint32_t code = sink_hand_over(&sinks[bit], sink_vcs + bit * vcs, queues + bit * vcs,
+                                       sim->network.packets);
+        flits->code[bit] = (uint8_t)code;
+        flits->tails |= (uint64_t)(code / CODE_TAIL) << bit;
+        group->holding ^= (uint64_t)(sinks[bit].holding == 0) << bit;
+    }
+}
+
+INLINE void step_sinks(flitloom_sim *sim, struct endpoint_group *group, uint32_t first)
+{
+    const struct delay_line links = sim->network.links;
+    size_t vcs = sim->network.config.vcs;
+    uint32_t lane = sim->endpoints.first_lane + first;
+    struct group_codes flits;
+    take_codes(&flits, &links, flit_offset(lane));
+    if (sim->endpoints.sinks)
+        pass_through_buffers(sim, group, first, &flits);
+
+    const struct link_targets *targets = sim->network.targets + lane;
+    FOR_EACH_BIT (bit, flits.valid)
+        *delay_line_at(&links, targets[bit].credit) = flits.code[bit];
+    sim->statistics.flits_delivered += count_bits(flits.valid);
+
+    struct packet *packets = sim->network.packets;
+    FOR_EACH_BIT (bit, flits.tails) {
+        uint32_t packet =
+            queue_pop(&sim->network.queues[(lane + bit) * vcs + code_vc(flits.code[bit])], packets);
+        statistics_deliver(&sim->statistics, &packets[packet], sim->cycle, first + (uint32_t)bit);
+        sim->endpoints.each[first + bit].delivered = packet;
+        packets[packet].next = sim->pool.free;
+        sim->pool.free = packet;
+    }
+}
+
+/* Sinks go last, so that no record which they free is reused before the probe has read it. */
+static bool endpoints_step(flitloom_sim *sim)
+{
+    for (uint32_t first = 0; first < sim->endpoints.count; first += GROUP_ENDPOINTS)
+        if (!step_sources(sim, group_of(sim, first), first))
+            return false;
+    for (uint32_t first = 0; first < sim->endpoints.count; first += GROUP_ENDPOINTS)
+        step_sinks(sim, group_of(sim, first), first);
+    return true;
+}

@@ -1,0 +1,142 @@
+/* The state of a simulation. */
+#pragma once
+
+#include "blocks/route.h"
+#include "blocks/router.h"
+#include "blocks/sink.h"
+#include "blocks/source.h"
+#include "engine/fabric.h"
+#include "engine/statistics.h"
+
+enum { GROUP_ENDPOINTS = 64 };
+
+/* One bit for each endpoint of a group. */
+struct endpoint_group {
+    uint64_t waiting; /* the source may have a packet to start */
+    uint64_t sending;
+    uint64_t paused;  /* it is given no flit in this cycle */
+    uint64_t holding; /* the sink buffers a flit */
+    uint64_t stalled;
+};
+
+struct endpoint {
+    struct traffic_stream stream;
+    struct source source;
+    uint32_t delivered; /* the last packet, whose record lasts until the next cycle */
+};
+
+struct endpoints {
+    uint32_t count, first_lane;
+    uint32_t live; /* those whose traffic has a packet still to come */
+    struct endpoint *each;
+    struct endpoint_group *groups;
+    uint8_t *alarms;   /* [endpoint]: the low byte of its next due cycle */
+    uint16_t *credits; /* [endpoint][vc] */
+    /* NULL where sinks never stall, since each flit then leaves in the cycle that it arrives. */
+    struct sink *sinks;
+    struct sink_vc *sink_vcs; /* [endpoint][vc] */
+};
+
+struct packet_pool {
+    uint32_t free; /* a list through packet.next */
+    uint32_t capacity;
+};
+
+/* The cycles that are measured. */
+struct window {
+    uint64_t start, end;
+    uint64_t flits_at_start, flits_at_end;
+};
+
+struct flitloom_sim {
+    const flitloom_fabric *fabric;
+    struct arena arena;
+    uint64_t cycle;
+    struct network network;
+    struct routers routers;
+    struct endpoints endpoints;
+    struct traffic traffic;
+    struct packet_pool pool;
+    struct statistics statistics;
+    struct window window;
+    uint32_t *switch_lanes; /* [switch]: its first lane */
+    uint32_t longest_delay; /* of any link, with the stages at its ends */
+    uint64_t last_busy;     /* the last cycle that ended with a packet in flight */
+    uint64_t moves_at_last_look;
+    bool saturated;
+    flitloom_status status;
+    flitloom_wait *deadlock;
+    uint32_t deadlock_length;
+    struct probe *probe;
+    struct host *host;
+};
+
+/* placement.c */
+bool place_fabric(flitloom_sim *sim, bool probed, bool sinks_stall, flitloom_error *error);
+
+INLINE uint32_t lane_of_port(const flitloom_sim *sim, uint32_t port)
+{
+    const struct graph *graph = &sim->fabric->graph;
+    if (port >= graph->switch_ports)
+        return sim->endpoints.first_lane + port - graph->switch_ports;
+    return sim->switch_lanes[graph->owner[port]] + graph_port_index(graph, port);
+}
+
+INLINE struct endpoint_group *group_of(const flitloom_sim *sim, uint32_t endpoint)
+{
+    return &sim->endpoints.groups[endpoint / GROUP_ENDPOINTS];
+}
+
+INLINE uint64_t group_bit(uint32_t endpoint)
+{
+    return UINT64_C(1) << endpoint % GROUP_ENDPOINTS;
+}
+
+/* pool.c */
+bool pool_grow(flitloom_sim *sim);
+
+/* The record of an endpoint's next packet. */
+INLINE struct packet describe_packet(const flitloom_sim *sim, uint32_t endpoint,
+                                     struct traffic_packet drawn)
+{
+    const struct traffic_stream *stream = &sim->endpoints.each[endpoint].stream;
+    return (struct packet){
+        .address = sim->fabric->routing.address[drawn.destination],
+        .choice = route_choice(&sim->network.route, drawn.choice_random),
+        .flits = (uint16_t)drawn.flits,
+        .measured = sim->cycle >= sim->window.start,
+        .source = endpoint,
+        .sequence = (uint32_t)stream->sequence,
+        .created = stream->due,
+    };
+}
+
+/* Makes it the source's packet; false if out of memory. */
+INLINE bool create_packet(flitloom_sim *sim, uint32_t endpoint, struct traffic_packet drawn)
+{
+    if (UNLIKELY(!sim->pool.free) && !pool_grow(sim))
+        return false;
+    struct endpoint *owner = &sim->endpoints.each[endpoint];
+    struct packet *packet = &sim->network.packets[sim->pool.free];
+    owner->source.packet = sim->pool.free;
+    owner->source.left = (uint16_t)drawn.flits;
+    sim->pool.free = packet->next;
+    *packet = describe_packet(sim, endpoint, drawn);
+    owner->stream.sequence++;
+    sim->statistics.created++;
+    return true;
+}
+
+/* deadlock.c: sets the status if some buffers can never move again; false if out of memory. */
+bool look_for_deadlock(flitloom_sim *sim);
+
+/* probe.c */
+void probe_open(flitloom_sim *sim, bool all_wires);
+/* After a cycle's steps, and before the links move on. */
+void probe_sample(flitloom_sim *sim);
+const flitloom_wire *probe_handed_over(const flitloom_sim *sim, uint32_t endpoint);
+
+/* host.c */
+void host_open(flitloom_sim *sim);
+void host_close(flitloom_sim *sim);
+const uint32_t *host_flit_data(const flitloom_sim *sim, uint32_t packet, uint32_t flit);

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #define INLINE static inline __attribute__((always_inline))
+#define NOINLINE static __attribute__((noinline, unused))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
@@ -61,8 +62,10 @@ INLINE uint32_t round_up(uint32_t value, uint32_t step)
     return (value + step - 1) / step * step;
 }
 
-/* A conditional by masks, for choices that a branch predictor cannot learn. */
+/* For choices that a branch predictor cannot learn. The empty statement makes the compiler work
+ * out both values first, and then it has no reason to branch. */
 INLINE uint32_t select_u32(bool condition, uint32_t yes, uint32_t no)
 {
-    return no ^ ((yes ^ no) & (0U - condition));
+    __asm__("" : "+r"(yes), "+r"(no));
+    return __builtin_expect_with_probability(condition, 1, 0.5) ? yes : no;
 }

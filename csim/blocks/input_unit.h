@@ -6,17 +6,17 @@
 
 /* Masks of VCs, ORed over the banks. */
 struct input_state {
-    lanes holding, ready, waiting;
+    lanes ready, waiting;
 };
 
 /* Accounts for last cycle's flit and grants, and takes in this cycle's flit. */
-INLINE struct input_state input_unit_step(const struct tile *tile, uint32_t lane, lanes arrived,
+INLINE struct input_state input_unit_step(const struct tile *tile, size_t lane, lanes arrived,
                                           uint32_t counter_bits)
 {
-    const struct routers *routers = tile->routers;
-    lane_t *at = tile_lane(tile, lane);
+    lane_t *at = tile->planes + lane;
     lanes moved = plane_swap(at, PORT_MOVED + INPUT, (lanes){0});
     struct input_state state = {0};
+    lanes any_holding = {0};
     FOR_EACH_BANK (bank, tile) {
         lane_t *timed = plane_of(at, bank_plane(&tile->bank, bank, 0));
         lanes popped = code_mask(tile, moved, bank);
@@ -27,34 +27,35 @@ INLINE struct input_state input_unit_step(const struct tile *tile, uint32_t lane
         plane_store(at, mask_plane(bank, MASK_BUSY), busy | holding);
         lanes routed = holding & ~busy;
         if (tile->bank.granted != tile->bank.routing)
-            routed = plane_swap(timed, tile->bank.routing + routers->routing_slot, routed);
+            routed = plane_swap(timed, tile->routing_plane, routed);
 
         lanes waiting = plane_load(at, mask_plane(bank, MASK_WAITING));
-        waiting &= ~plane_load(timed, tile->bank.granted + routers->last_granted_slot);
+        waiting &= ~plane_load(timed, tile->last_granted_plane);
         waiting |= routed;
         plane_store(at, mask_plane(bank, MASK_WAITING), waiting);
         lanes_store(wires(tile->scratch->waiting_vcs[bank]) + lane, waiting);
 
         lanes active = plane_load(at, mask_plane(bank, MASK_ACTIVE)) & staying;
-        active |= plane_swap(timed, tile->bank.granted + routers->granted_slot, (lanes){0});
+        active |= plane_swap(timed, tile->granted_plane, (lanes){0});
         plane_store(at, mask_plane(bank, MASK_ACTIVE), active);
         lanes_store(wires(tile->scratch->ready[INPUT][bank]) + lane, active & holding);
 
-        state.holding |= holding;
+        any_holding |= holding;
         state.ready |= active & holding;
         state.waiting |= waiting;
     }
+    plane_store(at, PORT_HOLDING, any_holding);
     return state;
 }
 
-INLINE struct worm *input_unit_worm(const struct tile *tile, uint32_t lane, uint32_t vc)
+INLINE struct worm *input_unit_worm(const struct tile *tile, size_t lane, size_t vc)
 {
     return &tile->routers->worms[(size_t)(tile->first_lane + lane) * tile->vcs + vc];
 }
 
 /* Says how far off the tail is. The Verilog buffers a tail mark with each flit; here a packet
  * that is too long for VC_LEFT, or whose length is open, is looked at before each flit. */
-INLINE void input_unit_set_left(const struct tile *tile, lane_t *at, uint32_t vc, uint32_t flits,
+INLINE void input_unit_set_left(const struct tile *tile, lane_t *at, size_t vc, uint32_t flits,
                                 uint32_t sent)
 {
     lane_t *uncounted = plane_of(at, mask_plane(bank_of(tile, vc), MASK_UNCOUNTED));
@@ -68,13 +69,13 @@ INLINE void input_unit_set_left(const struct tile *tile, lane_t *at, uint32_t vc
 INLINE void input_unit_recount(const struct tile *tile, uint32_t first_lane)
 {
     FOR_EACH_BANK (bank, tile) {
-        lanes due = plane_load(tile_lane(tile, first_lane), mask_plane(bank, MASK_UNCOUNTED)) &
+        lanes due = plane_load(tile->planes + first_lane, mask_plane(bank, MASK_UNCOUNTED)) &
                     lanes_load(wires(tile->scratch->ready[INPUT][bank]) + first_lane);
         FOR_EACH_BIT (offset, lanes_nonzero_mask(due))
             FOR_EACH_BIT (bit, due[offset]) {
                 uint32_t lane = first_lane + (uint32_t)offset;
                 uint32_t vc = bank * BANK_VCS + (uint32_t)bit;
-                lane_t *at = tile_lane(tile, lane);
+                lane_t *at = tile->planes + lane;
                 struct worm *worm = input_unit_worm(tile, lane, vc);
                 worm->sent +=
                     (uint32_t)MAX_COUNTED - *plane_of(at, vc_plane(tile->banks, vc, VC_LEFT));

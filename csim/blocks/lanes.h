@@ -33,7 +33,7 @@ typedef uint16_t lane_t;
 
 typedef lane_t lanes __attribute__((vector_size(LANES * sizeof(lane_t))));
 typedef uint8_t lane_bytes __attribute__((vector_size(LANES)));
-typedef int16_t octet __attribute__((vector_size(16)));
+typedef uint16_t octet __attribute__((vector_size(16)));
 
 /* One shuffle instruction reaches this far. */
 enum { SEGMENT_LANES = 16 };
@@ -70,7 +70,11 @@ INLINE lanes lanes_zero(lanes a)
 
 INLINE lanes lanes_select(lanes condition, lanes yes, lanes no)
 {
+#ifdef LANES_AVX2
+    return (lanes)_mm256_blendv_epi8((__m256i)no, (__m256i)yes, (__m256i)condition);
+#else
     return (yes & condition) | (no & ~condition);
+#endif
 }
 
 INLINE lanes lanes_iota(void)
@@ -87,6 +91,15 @@ INLINE lanes lanes_min(lanes a, lanes b)
     return (lanes)_mm256_min_epu8((__m256i)a, (__m256i)b);
 #else
     return lanes_select((lanes)(a < b), a, b);
+#endif
+}
+
+INLINE lanes lanes_max(lanes a, lanes b)
+{
+#ifdef LANES_AVX2
+    return (lanes)_mm256_max_epu8((__m256i)a, (__m256i)b);
+#else
+    return lanes_select((lanes)(a > b), a, b);
 #endif
 }
 
@@ -137,22 +150,24 @@ INLINE bool lanes_any(lanes a)
 #endif
 }
 
-/* table[index], for a table of `span` lanes. */
+/* table[index], for a table of `span` lanes; any value for an index past them. */
 INLINE lanes lanes_lookup(const lane_t *table, uint32_t span, lanes index)
 {
     lanes found = {0};
 #if defined(LANES_AVX2)
-    for (uint32_t at = 0; at < span; at += SEGMENT_LANES, index -= SEGMENT_LANES) {
-        __m256i segment = _mm256_broadcastsi128_si256(*(const __m128i *)(table + at));
-        /* The top bit, which selects zero, is set in any index outside this segment. */
-        __m256i inside = _mm256_adds_epu8((__m256i)index, _mm256_set1_epi8(0x70));
-        found |= (lanes)_mm256_shuffle_epi8(segment, inside);
-    }
+    /* A shuffle gives zero for an index with its top bit set: for one outside its segment. */
+    const __m256i outside = _mm256_set1_epi8(0x70);
+    for (const lane_t *end = table + span; table < end; table += 2 * SEGMENT_LANES)
+#pragma GCC unroll 2
+        for (size_t half = 0; half < 2; half++, index -= SEGMENT_LANES) {
+            __m256i segment = _mm256_broadcastsi128_si256(((const __m128i *)table)[half]);
+            found |= (lanes)_mm256_shuffle_epi8(segment, _mm256_adds_epu8((__m256i)index, outside));
+        }
 #elif defined(LANES_NEON)
     for (uint32_t at = 0; at < span; at += SEGMENT_LANES, index -= SEGMENT_LANES)
         found |= vqtbl1q_u8(lanes_load(table + at), index);
 #else
-    (void)span;
+    index = lanes_min(index, lanes_splat(span - 1));
 #pragma GCC unroll 16
     for (int lane = 0; lane < LANES; lane++)
         found[lane] = table[index[lane]];
@@ -188,9 +203,9 @@ INLINE lanes lanes_one_hot(lanes number)
 INLINE octet octet_min(octet a, octet b)
 {
 #ifdef LANES_AVX2
-    return (octet)_mm_min_epi16((__m128i)a, (__m128i)b);
+    return (octet)_mm_min_epu16((__m128i)a, (__m128i)b);
 #else
-    return (a & (a < b)) | (b & ~(a < b));
+    return (a & (octet)(a < b)) | (b & ~(octet)(a < b));
 #endif
 }
 
@@ -206,20 +221,14 @@ INLINE uint32_t octet_mask(octet condition)
 
 /* Appends base + the index of each set bit of a lane mask, without a branch. `indices` lists the
  * set bits of each byte value. Writes up to eight entries past the end that it returns. */
-INLINE uint16_t *lanes_list(uint16_t *list, const uint8_t indices[256][8], uint32_t mask,
+INLINE uint16_t *lanes_list(uint16_t *list, const uint16_t indices[256][8], uint32_t mask,
                             uint32_t base)
 {
-    octet bases = (octet){0} + (int16_t)base;
+    octet bases = (octet){0} + (uint16_t)base;
 #pragma GCC unroll 4
     for (int at = 0; at < LANES; at += 8, bases += 8) {
-        uint8_t byte = (uint8_t)(mask >> at);
-#ifdef LANES_AVX2
-        octet found = (octet)_mm_cvtepu8_epi16(_mm_loadu_si64(indices[byte]));
-#else
-        typedef uint8_t bytes __attribute__((vector_size(8)));
-        octet found = __builtin_convertvector(*(const bytes *)indices[byte], octet);
-#endif
-        found += bases;
+        uint32_t byte = mask >> at & 0xff;
+        octet found = *(const octet *)indices[byte] + bases;
         memcpy(list, &found, sizeof found);
         list += count_bits(byte);
     }

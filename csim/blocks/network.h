@@ -28,8 +28,9 @@ struct router_config {
 
 struct lane_wiring {
     uint32_t position;   /* of the lane's switch */
-    uint32_t downstream; /* the lane that its output feeds */
-    uint32_t port;       /* on its switch */
+    uint32_t downstream; /* the first queue of the lane that its output feeds */
+    uint16_t first_lane; /* of its switch, within the tile */
+    uint16_t origin;     /* the lane that the ports of its switch count their peers from */
 };
 
 struct network {

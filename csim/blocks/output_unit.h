@@ -5,11 +5,11 @@
 #include "blocks/counter.h"
 
 /* Accounts for last cycle's flit, and takes in this cycle's credit. */
-INLINE void output_unit_step(const struct tile *tile, uint32_t lane, lanes credit,
+INLINE void output_unit_step(const struct tile *tile, size_t lane, lanes credit,
                              uint32_t counter_bits)
 {
     const struct router_config *config = &tile->network->config;
-    lane_t *at = tile_lane(tile, lane);
+    lane_t *at = tile->planes + lane;
     lanes moved = plane_swap(at, PORT_MOVED + OUTPUT, (lanes){0});
     FOR_EACH_BANK (bank, tile) {
         lane_t *credits = plane_of(at, bank_plane(&tile->bank, bank, counter_bits));

@@ -6,7 +6,6 @@
 
 #include "base/bits.h"
 
-/* Record 0 is no packet, and absorbs the writes of a push onto an empty queue. */
 enum { NO_PACKET = 0 };
 
 struct packet {
@@ -21,22 +20,23 @@ struct packet {
 };
 
 struct packet_queue {
-    uint32_t first, last;
+    uint32_t first;
+    uint32_t last; /* stale while the queue is empty */
 };
 
 INLINE void queue_push(struct packet_queue *queue, struct packet *packets, uint32_t packet)
 {
+    /* Record 0, which is no packet, takes the write where the queue is empty. */
+    uint32_t first = queue->first;
+    packets[select_u32(first, queue->last, first)].next = packet;
     packets[packet].next = NO_PACKET;
-    packets[queue->last].next = packet;
-    queue->first = select_u32(queue->last, queue->first, packet);
+    queue->first = select_u32(first, first, packet);
     queue->last = packet;
 }
 
 INLINE uint32_t queue_pop(struct packet_queue *queue, const struct packet *packets)
 {
     uint32_t packet = queue->first;
-    uint32_t next = packets[packet].next;
-    queue->first = next;
-    queue->last = select_u32(next, queue->last, NO_PACKET);
+    queue->first = packets[packet].next;
     return packet;
 }

@@ -9,6 +9,6 @@
 /* The first request at or after `pointer`, which is at most 32, else the first of all. */
 INLINE uint32_t round_robin(uint32_t requests, uint32_t pointer)
 {
-    uint64_t twice = (uint64_t)requests << 32 | requests;
-    return lowest_bit(twice >> pointer << pointer) & 31;
+    uint64_t twice = requests * UINT64_C(0x100000001);
+    return (lowest_bit(twice >> pointer) + pointer) & 31;
 }

@@ -7,9 +7,10 @@
 #include "blocks/route_table.h"
 #include "blocks/route_tree.h"
 
-INLINE struct route_answer route(const struct route_config *config, struct route_query query)
+/* `unit` is config->unit, which a caller may know as a constant. */
+INLINE struct route_answer route_by(enum route_unit unit, const struct route_config *config, struct route_query query)
 {
-    switch (config->unit) {
+    switch (unit) {
     case ROUTE_MESH:
         return route_grid(config, query, false);
     case ROUTE_TORUS:
@@ -26,6 +27,11 @@ INLINE struct route_answer route(const struct route_config *config, struct route
         return route_table(config, query);
     }
     __builtin_unreachable();
+}
+
+INLINE struct route_answer route(const struct route_config *config, struct route_query query)
+{
+    return route_by(config->unit, config, query);
 }
 
 /* A packet's random choices, each digit uniform. */

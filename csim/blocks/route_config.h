@@ -6,16 +6,10 @@
 
 #include "blocks/digits.h"
 
-/* The numbers are the POLICY parameter of flitloom_route.sv. */
-enum route_unit {
-    ROUTE_MESH,
-    ROUTE_TORUS,
-    ROUTE_FATTREE,
-    ROUTE_FLY,
-    ROUTE_FLATFLY,
-    ROUTE_DRAGONFLY,
-    ROUTE_TABLE,
-};
+/* In the order of the POLICY parameter of flitloom_route.sv. */
+#define ROUTE_UNITS(X) X(ROUTE_MESH) X(ROUTE_TORUS) X(ROUTE_FATTREE) X(ROUTE_FLY) X(ROUTE_FLATFLY) X(ROUTE_DRAGONFLY) X(ROUTE_TABLE)
+#define ROUTE_ENUMERATOR(unit) unit,
+enum route_unit { ROUTE_UNITS(ROUTE_ENUMERATOR) };
 
 enum {
     POSITION_LEVEL = 27,

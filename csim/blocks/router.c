@@ -10,36 +10,35 @@ void routers_plan(struct routers *routers, struct network *network)
     struct bank_planes *bank = &routers->bank;
     routers->network = network;
     routers->banks = round_up(config->vcs, BANK_VCS) / BANK_VCS;
-    bank->first = vc_plane(routers->banks, config->vcs, 0);
+    bank->first = (uint32_t)vc_plane(routers->banks, config->vcs, 0);
     bank->counter_bits = bits_for(config->buffer + 1);
     bank->credits = bank->fill + bank->counter_bits;
     bank->routing = bank->credits + bank->counter_bits;
     bank->granted = bank->routing + config->routing_delay;
     bank->count = bank->granted + config->vc_alloc_delay;
-    routers->block_planes = bank_plane(bank, routers->banks, 0);
+    routers->plane_count = (uint32_t)bank_plane(bank, routers->banks, 0);
 }
 
 static void fill_credits(const struct routers *routers, struct router_tile *tile)
 {
-    size_t plane_bytes = (size_t)BLOCK_LANES * tile->lane_bytes;
-    for (uint32_t block = 0; block < tile->lanes / BLOCK_LANES; block++)
-        for (uint32_t bank = 0; bank < routers->banks; bank++)
-            FOR_EACH_BIT (bit, routers->network->config.buffer) {
-                size_t plane = bit + bank_plane(&routers->bank, bank, routers->bank.credits);
-                plane += (size_t)block * routers->block_planes;
-                memset((char *)tile->planes + plane * plane_bytes, 0xff, plane_bytes);
-            }
+    size_t plane_bytes = (size_t)PLANE_LANES * tile->lane_bytes;
+    for (uint32_t bank = 0; bank < routers->banks; bank++)
+        FOR_EACH_BIT (bit, routers->network->config.buffer) {
+            size_t plane = bank_plane(&routers->bank, bank, routers->bank.credits + bit);
+            memset((char *)tile->planes + plane * plane_bytes, 0xff, plane_bytes);
+        }
 }
 
-static void reset_scratch(struct router_scratch *scratch, size_t nearest_count)
+static void reset_scratch(struct router_scratch *scratch, uint32_t banks)
 {
-    for (uint32_t byte = 0; byte < 256; byte++) {
-        uint8_t *next = scratch->set_bits[byte];
-        FOR_EACH_BIT (bit, byte)
-            *next++ = (uint8_t)bit;
-    }
-    for (size_t at = 0; at < nearest_count; at++)
-        scratch->nearest[at] = INT16_MAX;
+    for (uint32_t byte = 0; byte < 256; byte++)
+        for (uint16_t bit = 0, *next = scratch->set_bits[byte]; bit < 8; bit++)
+            if (byte >> bit & 1)
+                *next++ = bit;
+            else
+                scratch->clear_bits[byte][bit] = NO_BID;
+    for (uint32_t at = 0; at < TILE_LANES * banks * BANK_VCS; at++)
+        scratch->nearest[at / BANK_VCS][at % BANK_VCS] = NO_BIDS_YET;
 }
 
 void routers_reset(struct routers *routers, uint32_t lanes, bool track_worms, struct arena *arena)
@@ -47,8 +46,8 @@ void routers_reset(struct routers *routers, uint32_t lanes, bool track_worms, st
     size_t vcs = (size_t)lanes * routers->network->config.vcs;
     size_t bytes = 0;
     for (uint32_t t = 0; t < routers->tile_count; t++)
-        bytes += (size_t)routers->tiles[t].lanes * routers->tiles[t].lane_bytes;
-    char *planes = arena_alloc(arena, bytes, routers->block_planes);
+        bytes += (size_t)PLANE_LANES * routers->tiles[t].lane_bytes;
+    char *planes = arena_alloc(arena, bytes, routers->plane_count);
     /* Pointers are read a bank at a time, so the last lane needs a margin. */
     ARENA_NEW(arena, routers->vc_pointers[INPUT], vcs);
     ARENA_NEW(arena, routers->vc_pointers[OUTPUT], vcs + BANK_VCS);
@@ -57,11 +56,11 @@ void routers_reset(struct routers *routers, uint32_t lanes, bool track_worms, st
         ARENA_NEW(arena, routers->worms, vcs);
     if (arena->failed)
         return;
-    reset_scratch(routers->scratch, (size_t)min_u32(lanes, TILE_LANES) * routers->banks * BANK_VCS);
+    reset_scratch(routers->scratch, routers->banks);
     for (struct router_tile *tile = routers->tiles; tile < routers->tiles + routers->tile_count;
          tile++) {
         tile->planes = planes;
-        planes += (size_t)tile->lanes * tile->lane_bytes * routers->block_planes;
+        planes += (size_t)PLANE_LANES * tile->lane_bytes * routers->plane_count;
         fill_credits(routers, tile);
     }
 }
@@ -82,10 +81,9 @@ static struct lane_view view_lane(const struct routers *routers, uint32_t lane)
     return (struct lane_view){routers, tile, lane};
 }
 
-static uint32_t read_plane(struct lane_view view, uint32_t plane)
+static uint32_t read_plane(struct lane_view view, size_t plane)
 {
-    size_t at = lane_index(view.routers->block_planes, view.lane - view.tile->first_lane) +
-                (size_t)plane * BLOCK_LANES;
+    size_t at = plane * PLANE_LANES + view.lane - view.tile->first_lane;
     return view.tile->lane_bytes == 1 ? ((const uint8_t *)view.tile->planes)[at]
                                       : ((const uint16_t *)view.tile->planes)[at];
 }
@@ -104,8 +102,7 @@ static bool read_bank_bit(struct lane_view view, uint32_t plane, uint32_t vc)
 
 static uint32_t peer_lane(struct lane_view view, enum side side, uint32_t vc)
 {
-    uint32_t origin = view.tile->span ? view.lane - view.routers->network->wiring[view.lane].port
-                                      : view.lane & ~(NARROW_PORTS - 1U);
+    uint32_t origin = view.tile->first_lane + view.routers->network->wiring[view.lane].origin;
     return origin + read_plane(view, vc_plane(view.routers->banks, vc, VC_PEER_PORT + side));
 }
 

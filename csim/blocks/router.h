@@ -1,15 +1,16 @@
 /* The state of all routers, laid out so that one instruction serves many ports.
  *
- * A plane is one register of 32 lanes, and a block holds all planes of those lanes. A tile is a
- * run of blocks that is stepped together and stays in the cache meanwhile. A narrow switch lies
- * within one segment of 16 lanes, beside others; a wide one has whole blocks to itself.
- * router_step.h is the logic. */
+ * A tile is a run of lanes that is stepped together and stays in the cache meanwhile. A plane is
+ * one register of each of its lanes. A narrow switch lies within one segment of 16 lanes, beside
+ * others; a wide one has whole blocks of 32 to itself. router_step.h is the logic. */
 #pragma once
 
 #include "blocks/network.h"
 
 enum {
-    TILE_LANES = 1024,
+    TILE_LANES = 512,
+    PLANE_LANES = TILE_LANES + 64, /* not a power of two, which would crowd a few cache sets */
+    BLOCK_LANES = 32,
     NARROW_PORTS = 16,
     BYTE_LANE_PORTS = 256,
     BANK_VCS = 8, /* a mask has one bit for each VC of its bank */
@@ -20,9 +21,9 @@ enum {
 enum side { INPUT, OUTPUT };
 
 enum port_plane {
-    PORT_POINTER,                     /* [side] of the switch allocator */
-    PORT_MOVED = PORT_POINTER + 2,    /* [side] code of last cycle's flit, not yet accounted */
-    PORT_VC_POINTER = PORT_MOVED + 2, /* among an input's VCs that want the same output */
+    PORT_POINTER,                  /* [side] of the switch allocator */
+    PORT_MOVED = PORT_POINTER + 2, /* [side] code of last cycle's flit, not yet accounted for */
+    PORT_HOLDING = PORT_MOVED + 2, /* not zero if the input buffers a flit */
     PORT_PLANES,
 };
 
@@ -31,6 +32,7 @@ enum mask_plane {
     MASK_WAITING,   /* routed, and asking for an output VC */
     MASK_ACTIVE,    /* free to ask for the switch */
     MASK_UNCOUNTED, /* the packet's tail is further off than VC_LEFT can say */
+    MASK_POINTER,   /* those after the one that last sent a flit */
     MASK_TAKEN,     /* output VCs that cannot be granted */
     MASK_DRAINING,  /* taken only until the last credit is back */
     MASK_PLANES,
@@ -38,7 +40,7 @@ enum mask_plane {
 
 /* VC allocation pairs an input VC with an output VC; each knows the other as its peer. */
 enum vc_plane {
-    VC_PEER_PORT,                    /* [side] a lane of the segment, or a wide switch's port */
+    VC_PEER_PORT,                    /* [side] counted from the lane's origin */
     VC_PEER_CODE = VC_PEER_PORT + 2, /* [side] */
     VC_LEFT = VC_PEER_CODE + 2,      /* flits of the packet that have yet to leave the input */
     VC_PLANES,
@@ -59,7 +61,7 @@ struct worm {
 
 struct routers;
 struct router_tile;
-typedef void router_step_fn(struct routers *routers, struct router_tile *tile);
+typedef void router_step_fn(struct routers *routers, const struct router_tile *tile);
 
 struct router_tile {
     router_step_fn *step;
@@ -67,38 +69,40 @@ struct router_tile {
     uint32_t first_lane, lanes;
     uint32_t span;       /* the lanes of each wide switch; 0 for narrow ones */
     uint32_t lane_bytes; /* 2 past BYTE_LANE_PORTS */
-    uint64_t holding;    /* the vectors that buffer a flit */
 };
 
 /* A head that asks for an output VC. Lanes count from the start of the tile. */
 struct vc_request {
     uint16_t in_lane, out_lane;
-    uint16_t in_vc, out_vc;
+    uint32_t in_vc;
     uint32_t allowed;
-    uint32_t bids;
+    uint32_t unused;
 };
 
-/* Wires within one cycle of one tile. */
+enum { NO_BID = UINT16_MAX, NO_BIDS_YET = NO_BID - 1, MAX_REQUESTS = TILE_LANES * MAX_VCS + 1 };
+
+/* Wires within one cycle of one tile, and tables. */
 struct router_scratch {
     /* Arrays of lanes, with room for either width. */
-    _Alignas(64) uint16_t ready[2][MAX_BANKS][TILE_LANES];
-    uint16_t offers[2][MAX_BANKS][TILE_LANES];
-    uint16_t choice[2][TILE_LANES];
-    uint16_t code[2][TILE_LANES];
-    uint16_t senders[TILE_LANES + 8];
-    uint16_t waiters[TILE_LANES * MAX_VCS + 8];
-    uint16_t waiting_vcs[MAX_BANKS][TILE_LANES];
-    _Alignas(64) uint8_t set_bits[256][8];
-    _Alignas(64) int16_t nearest[TILE_LANES * MAX_VCS];
-    struct vc_request requests[TILE_LANES * MAX_VCS + 1];
-    struct vc_request winners[TILE_LANES * MAX_VCS + 1];
+    _Alignas(64) uint16_t ready[2][MAX_BANKS][PLANE_LANES];
+    uint16_t offers[MAX_BANKS][PLANE_LANES];
+    uint16_t waiting_vcs[MAX_BANKS][PLANE_LANES];
+    uint16_t choice[2][PLANE_LANES];
+    uint16_t code[2][PLANE_LANES];
+    uint16_t senders[PLANE_LANES];
+    uint16_t set_bits[256][8];   /* the indices of each byte's set bits */
+    uint16_t clear_bits[256][8]; /* NO_BID for each of its clear bits */
+    uint16_t nearest[TILE_LANES * MAX_BANKS][BANK_VCS];
+    uint16_t bids[MAX_REQUESTS * MAX_BANKS][BANK_VCS];
+    struct vc_request requests[MAX_REQUESTS];
+    uint16_t waiters[MAX_REQUESTS + 8];
 };
 
 struct routers {
     struct network *network;
     struct router_tile *tiles;
     uint32_t tile_count;
-    uint32_t banks, block_planes;
+    uint32_t banks, plane_count;
     struct bank_planes bank;
     uint32_t routing_slot, granted_slot, last_granted_slot; /* of the timer rings */
     uint16_t *vc_pointers[2]; /* [side][lane][vc], of the VC allocator */
@@ -108,25 +112,19 @@ struct routers {
     uint64_t flit_hops;
 };
 
-INLINE uint32_t mask_plane(uint32_t bank, enum mask_plane plane)
+INLINE size_t mask_plane(size_t bank, enum mask_plane plane)
 {
     return PORT_PLANES + bank * MASK_PLANES + plane;
 }
 
-INLINE uint32_t vc_plane(uint32_t banks, uint32_t vc, uint32_t plane)
+INLINE size_t vc_plane(size_t banks, size_t vc, size_t plane)
 {
     return mask_plane(banks, 0) + vc * VC_PLANES + plane;
 }
 
-INLINE uint32_t bank_plane(const struct bank_planes *planes, uint32_t bank, uint32_t plane)
+INLINE size_t bank_plane(const struct bank_planes *planes, size_t bank, size_t plane)
 {
     return planes->first + bank * planes->count + plane;
-}
-
-/* The index, in a tile's planes, of a lane's entry in plane 0. */
-INLINE size_t lane_index(uint32_t block_planes, uint32_t lane)
-{
-    return (size_t)(lane & ~(BLOCK_LANES - 1U)) * (block_planes - 1) + lane;
 }
 
 INLINE void routers_tick(struct routers *routers)

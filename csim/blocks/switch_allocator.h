@@ -6,66 +6,73 @@
 
 #include "blocks/tile.h"
 
-struct port_choice {
-    lanes peer; /* zero where `none` */
-    lanes none;
-    uint32_t live;           /* the VCs that were looked at */
-    lanes excluded[MAX_VCS]; /* for each of those, the lanes where it is no candidate */
+/* Vectors, each named by its first lane. */
+struct vector_list {
+    uint16_t *end;
+    uint16_t *lanes;
 };
 
-/* Each port of one side picks a peer, round robin. When `answering`, only among the peers that
- * have just picked it. */
-INLINE void choose_peer(const struct tile *tile, uint32_t lane, enum side side, bool answering,
-                        struct port_choice *choice)
+#define FOR_EACH_VECTOR(entry, list) for (const uint16_t *entry = (list).lanes; entry < (list).end; entry++)
+
+/* The VCs that are ready in any lane of a vector. */
+INLINE uint32_t live_vcs(const struct tile *tile, size_t lane, enum side side)
 {
-    struct router_scratch *scratch = tile->scratch;
-    lane_t *at = tile_lane(tile, lane);
-    lanes pointer = plane_load(at, PORT_POINTER + side);
-    lanes nearest = ~(lanes){0};
-    choice->none = ~(lanes){0};
-    choice->live = 0;
+    uint32_t live = 0;
     if (!tile->few_vcs)
         FOR_EACH_BANK (bank, tile)
-            choice->live |= lanes_or(lanes_load(wires(scratch->ready[side][bank]) + lane))
-                            << bank * BANK_VCS;
-    FOR_EACH_VC (walk, tile, choice->live) {
+            live |= lanes_or(lanes_load(wires(tile->scratch->ready[side][bank]) + lane)) << bank * BANK_VCS;
+    return live;
+}
+
+INLINE lanes is_chosen(const struct tile *tile, size_t lane, enum side by, lanes peer)
+{
+    return lanes_equal(from_peer(tile, tile->scratch->choice[by], lane, peer), peer_numbers(tile, lane));
+}
+
+/* Each port of one side picks a peer that is ready for it, round robin; all ones if it has none.
+ * When `answering`, only among the peers that have just picked it. An output also tells its
+ * choice which of that input's VCs it can serve. */
+INLINE void switch_allocator_choose(const struct tile *tile, size_t lane, enum side side, bool answering)
+{
+    struct router_scratch *scratch = tile->scratch;
+    lane_t *at = tile->planes + lane;
+    uint32_t live = live_vcs(tile, lane, side);
+    lanes pointer = plane_load(at, PORT_POINTER + side);
+    lanes nearest = ~(lanes){0};
+    lanes none = ~(lanes){0};
+    lanes distances[MAX_VCS];
+    lanes peer_vcs[MAX_VCS][MAX_BANKS];
+    FOR_EACH_VC (walk, tile, live) {
         uint32_t vc = walk.vc;
         lanes peer = plane_load(at, vc_plane(tile->banks, vc, VC_PEER_PORT + side));
         lanes peer_code = plane_load(at, vc_plane(tile->banks, vc, VC_PEER_CODE + side));
-        lanes peer_ready = {0};
-        FOR_EACH_BANK (bank, tile) {
-            uint16_t *asks = answering ? scratch->offers[!side][bank] : scratch->ready[!side][bank];
-            peer_ready |= from_peer(tile, asks, lane, peer) & code_mask(tile, peer_code, bank);
-        }
-        if (answering)
-            peer_ready &= lanes_equal(from_peer(tile, scratch->choice[!side], lane, peer),
-                                      peer_numbers(tile, lane));
         lanes ready = lanes_load(wires(scratch->ready[side][bank_of(tile, vc)]) + lane);
-        lanes excluded = lanes_zero(lanes_min(peer_ready, ready & bank_bit(tile, vc)));
-        nearest = lanes_min(nearest, (peer - pointer) | excluded);
-        choice->none &= excluded;
-        choice->excluded[vc] = excluded;
+        lanes idle = lanes_zero(ready & bank_bit(tile, vc));
+        if (answering)
+            idle |= ~is_chosen(tile, lane, !side, peer);
+        lanes any = {0};
+        FOR_EACH_BANK (bank, tile) {
+            peer_vcs[vc][bank] = from_peer(tile, scratch->ready[!side][bank], lane, peer) & code_mask(tile, peer_code, bank) & ~idle;
+            any |= peer_vcs[vc][bank];
+        }
+        distances[vc] = (peer - pointer) | lanes_zero(any);
+        nearest = lanes_min(nearest, distances[vc]);
+        none &= lanes_zero(any);
     }
-    choice->peer = (nearest + pointer) & ~choice->none;
-    lanes_store(wires(scratch->choice[side]) + lane, choice->peer);
-}
-
-/* Chooses, and tells the other side. */
-INLINE void switch_allocator_offer(const struct tile *tile, uint32_t lane, enum side side,
-                                   bool answering)
-{
-    struct port_choice choice;
-    choose_peer(tile, lane, side, answering, &choice);
-    FOR_EACH_BANK (bank, tile)
-        lanes_store(wires(tile->scratch->offers[side][bank]) + lane,
-                    lanes_load(wires(tile->scratch->ready[side][bank]) + lane) & ~choice.none);
+    if (side == OUTPUT)
+        FOR_EACH_BANK (bank, tile) {
+            lanes offers = {0};
+            FOR_EACH_VC (walk, tile, live)
+                offers |= peer_vcs[walk.vc][bank] & lanes_equal(distances[walk.vc], nearest);
+            lanes_store(wires(scratch->offers[bank]) + lane, offers);
+        }
+    lanes_store(wires(scratch->choice[side]) + lane, (nearest + pointer) | none);
 }
 
 /* Records a match; `code` is zero in the lanes that have none. */
-INLINE void commit_match(const struct tile *tile, uint32_t lane, enum side side, lanes code,
-                         lanes peer, bool first_iteration)
+INLINE void commit_match(const struct tile *tile, size_t lane, enum side side, lanes code, lanes peer, bool first_iteration)
 {
-    lane_t *at = tile_lane(tile, lane);
+    lane_t *at = tile->planes + lane;
     if (first_iteration) {
         lanes pointer = plane_load(at, PORT_POINTER + side);
         plane_store(at, PORT_POINTER + side, lanes_select(lanes_zero(code), pointer, peer + 1));
@@ -75,90 +82,129 @@ INLINE void commit_match(const struct tile *tile, uint32_t lane, enum side side,
     plane_store(at, PORT_MOVED + side, code);
 }
 
+/* Where every value of a lane is a port, all ones cannot stand for no choice. */
+INLINE lanes offers_nothing(const struct tile *tile, size_t lane, lanes peer)
+{
+    lanes offers = {0};
+    if (!tile->wide || tile->span != 1U << LANE_BITS)
+        return offers;
+    FOR_EACH_BANK (bank, tile)
+        offers |= from_peer(tile, tile->scratch->offers[bank], lane, peer);
+    return lanes_zero(offers);
+}
+
+/* The output that each input accepts, round robin; any, where none has chosen it. A VC that is
+ * no longer paired can only name an output that another of its VCs names too. */
+INLINE lanes accepted_output(const struct tile *tile, size_t lane, uint32_t live, lanes *none)
+{
+    lane_t *at = tile->planes + lane;
+    lanes pointer = plane_load(at, PORT_POINTER + INPUT);
+    lanes furthest = {0};
+    lanes any = {0};
+    FOR_EACH_VC (walk, tile, live) {
+        lanes peer = plane_load(at, vc_plane(tile->banks, walk.vc, VC_PEER_PORT + INPUT));
+        lanes chosen = is_chosen(tile, lane, OUTPUT, peer) & ~offers_nothing(tile, lane, peer);
+        furthest = lanes_max(furthest, (pointer - 1 - peer) & chosen);
+        any |= chosen;
+    }
+    *none = ~any;
+    return pointer - 1 - furthest;
+}
+
+/* Leaves one of each lane's `vcs`, round robin as flitloom_round_robin.sv. */
+INLINE void pick_vc(const struct tile *tile, lane_t *at, lanes *vcs, lanes none)
+{
+    lanes ahead = {0};
+    FOR_EACH_BANK (bank, tile)
+        ahead |= vcs[bank] & plane_load(at, mask_plane(bank, MASK_POINTER));
+    lanes unpicked = ~(lanes){0};
+    FOR_EACH_BANK (bank, tile) {
+        lanes pointer = plane_load(at, mask_plane(bank, MASK_POINTER));
+        lanes candidates = vcs[bank] & (pointer | lanes_zero(ahead));
+        vcs[bank] = candidates & -candidates & unpicked;
+        plane_store(at, mask_plane(bank, MASK_POINTER), (candidates ^ -candidates) | ~unpicked | (pointer & none));
+        unpicked &= lanes_zero(candidates);
+    }
+}
+
 /* Each input accepts one output's grant, picks a VC that wants that output, and sends its flit.
  * Returns the lanes that did. */
-INLINE uint32_t switch_allocator_accept(const struct tile *tile, uint32_t lane,
-                                        bool first_iteration)
+INLINE uint32_t switch_allocator_accept(const struct tile *tile, size_t lane, bool first_iteration)
 {
-    struct port_choice choice;
-    choose_peer(tile, lane, INPUT, true, &choice);
+    struct router_scratch *scratch = tile->scratch;
+    lane_t *at = tile->planes + lane;
+    uint32_t live = live_vcs(tile, lane, INPUT);
+    lanes none;
+    lanes output = accepted_output(tile, lane, live, &none);
+    lanes winner[MAX_BANKS];
+    FOR_EACH_BANK (bank, tile)
+        winner[bank] = from_peer(tile, scratch->offers[bank], lane, output) & ~none;
+    pick_vc(tile, at, winner, none);
 
-    lane_t *at = tile_lane(tile, lane);
-    lanes pointer = plane_load(at, PORT_VC_POINTER);
-    lanes nearest = ~(lanes){0};
-    FOR_EACH_VC (walk, tile, choice.live) {
-        uint32_t vc = walk.vc;
-        lanes peer = plane_load(at, vc_plane(tile->banks, vc, VC_PEER_PORT + INPUT));
-        lanes excluded = choice.excluded[vc] | ~lanes_equal(peer, choice.peer);
-        nearest = lanes_min(nearest, (lanes_splat(vc) - pointer) | excluded);
-    }
-    lanes in_code = (nearest + pointer + 1) & ~choice.none;
-    plane_store(at, PORT_VC_POINTER, in_code | (pointer & choice.none));
-
+    lanes in_code = {0};
     lanes out_code = {0};
-    lanes left_of_winner = choice.none;
-    FOR_EACH_VC (walk, tile, choice.live) {
+    lanes left_of_winner = none;
+    FOR_EACH_VC (walk, tile, live) {
         uint32_t vc = walk.vc;
-        lanes won = lanes_equal(in_code, lanes_splat(vc + 1));
+        lanes won = lanes_equal(winner[bank_of(tile, vc)], lanes_splat(bank_bit(tile, vc)));
         lanes left = plane_load(at, vc_plane(tile->banks, vc, VC_LEFT)) + won;
         plane_store(at, vc_plane(tile->banks, vc, VC_LEFT), left);
         left_of_winner |= left & won;
+        in_code |= lanes_splat(vc + 1) & won;
         out_code |= plane_load(at, vc_plane(tile->banks, vc, VC_PEER_CODE + INPUT)) & won;
     }
     lanes tail = lanes_zero(left_of_winner) & CODE_TAIL;
-    lanes_store(wires(tile->scratch->code[INPUT]) + lane, in_code);
-    lanes_store(wires(tile->scratch->code[OUTPUT]) + lane, out_code | tail);
-    commit_match(tile, lane, INPUT, in_code | tail, choice.peer, first_iteration);
-    return lanes_mask(choice.none) ^ low_mask(LANES);
+    lanes_store(wires(scratch->choice[INPUT]) + lane, output);
+    lanes_store(wires(scratch->code[INPUT]) + lane, in_code);
+    lanes_store(wires(scratch->code[OUTPUT]) + lane, out_code | tail);
+    commit_match(tile, lane, INPUT, in_code | tail, output, first_iteration);
+    return lanes_mask(~none);
 }
 
 /* Each output learns whether its grant was accepted. */
-INLINE void switch_allocator_confirm(const struct tile *tile, uint32_t lane, bool first_iteration)
+INLINE void switch_allocator_confirm(const struct tile *tile, size_t lane, bool first_iteration)
 {
     struct router_scratch *scratch = tile->scratch;
     lanes peer = lanes_load(wires(scratch->choice[OUTPUT]) + lane);
-    lanes accepted =
-        lanes_equal(from_peer(tile, scratch->choice[INPUT], lane, peer), peer_numbers(tile, lane));
-    lanes code = from_peer(tile, scratch->code[OUTPUT], lane, peer) & accepted;
+    lanes code = from_peer(tile, scratch->code[OUTPUT], lane, peer) & is_chosen(tile, lane, INPUT, peer);
     commit_match(tile, lane, OUTPUT, code, peer, first_iteration);
 }
 
 /* Takes the matched ports out of later iterations. */
-INLINE void switch_allocator_retire(const struct tile *tile, uint32_t lane, enum side side)
+INLINE void switch_allocator_retire(const struct tile *tile, size_t lane, enum side side)
 {
-    lanes unmatched = lanes_zero(plane_load(tile_lane(tile, lane), PORT_MOVED + side));
+    lanes unmatched = lanes_zero(plane_load(tile->planes + lane, PORT_MOVED + side));
     FOR_EACH_BANK (bank, tile) {
         lane_t *ready = wires(tile->scratch->ready[side][bank]) + lane;
         lanes_store(ready, lanes_load(ready) & unmatched);
     }
 }
 
-/* One iteration over `count` vectors. Lists the inputs that send in scratch->senders, and returns
- * how many. Separable input-first is iSLIP with a choice at the inputs ahead of it. */
-INLINE uint32_t switch_allocator_iterate(const struct tile *tile, const uint16_t *vectors,
-                                         uint32_t count, bool first_iteration)
+/* One iteration. Lists the inputs that send in scratch->senders, and returns the end of that
+ * list. Separable input-first is iSLIP with a choice at the inputs ahead of it. */
+INLINE uint16_t *switch_allocator_iterate(const struct tile *tile, struct vector_list vectors, bool first_iteration)
 {
     struct router_scratch *scratch = tile->scratch;
     uint16_t *senders = scratch->senders;
     if (!first_iteration)
-        for (uint32_t i = 0; i < count; i++) {
-            switch_allocator_retire(tile, vectors[i], INPUT);
-            switch_allocator_retire(tile, vectors[i], OUTPUT);
+        FOR_EACH_VECTOR (lane, vectors) {
+            switch_allocator_retire(tile, *lane, INPUT);
+            switch_allocator_retire(tile, *lane, OUTPUT);
         }
     if (tile->network->config.switch_allocator.kind == ALLOCATOR_INPUT_FIRST) {
-        for (uint32_t i = 0; i < count; i++)
-            switch_allocator_offer(tile, vectors[i], INPUT, false);
-        for (uint32_t i = 0; i < count; i++)
-            switch_allocator_offer(tile, vectors[i], OUTPUT, true);
+        FOR_EACH_VECTOR (lane, vectors)
+            switch_allocator_choose(tile, *lane, INPUT, false);
+        FOR_EACH_VECTOR (lane, vectors)
+            switch_allocator_choose(tile, *lane, OUTPUT, true);
     } else {
-        for (uint32_t i = 0; i < count; i++)
-            switch_allocator_offer(tile, vectors[i], OUTPUT, false);
+        FOR_EACH_VECTOR (lane, vectors)
+            switch_allocator_choose(tile, *lane, OUTPUT, false);
     }
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t sending = switch_allocator_accept(tile, vectors[i], first_iteration);
-        senders = lanes_list(senders, scratch->set_bits, sending, vectors[i]);
+    FOR_EACH_VECTOR (entry, vectors) {
+        uint32_t lane = *entry;
+        senders = lanes_list(senders, scratch->set_bits, switch_allocator_accept(tile, lane, first_iteration), lane);
     }
-    for (uint32_t i = 0; i < count; i++)
-        switch_allocator_confirm(tile, vectors[i], first_iteration);
-    return (uint32_t)(senders - scratch->senders);
+    FOR_EACH_VECTOR (lane, vectors)
+        switch_allocator_confirm(tile, *lane, first_iteration);
+    return senders;
 }

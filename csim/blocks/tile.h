@@ -4,24 +4,51 @@
 #include "blocks/lanes.h"
 #include "blocks/router.h"
 
-/* A local copy of all that the stages read, so that a store to a byte lane, which may alias
- * anything, does not make the compiler read it again. In the step functions that
- * router_step.h specializes, the first four are constants. */
+/* A local copy of what the stages read, so that a store to a byte lane, which may alias
+ * anything, does not make the compiler read it again. In the functions that kernel_body.h
+ * specializes, the first four are constants. */
 struct tile {
     uint32_t vcs, banks;
     bool few_vcs; /* visit every VC, not only those in use */
     bool wide;
     lane_t *planes;
-    uint32_t block_planes;
     uint32_t span;
     struct bank_planes bank;
+    size_t routing_plane, granted_plane, last_granted_plane; /* this cycle's, within a bank */
     uint32_t first_lane;
+    const struct lane_wiring *wiring;
     struct routers *routers;
     struct network *network;
     struct router_scratch *scratch;
 };
 
-#define FOR_EACH_BANK(bank, tile) for (uint32_t bank = 0; bank < (tile)->banks; bank++)
+/* `vcs` or `banks` is 0 where it is known only at run time. */
+INLINE struct tile tile_open(struct routers *routers, const struct router_tile *state, uint32_t vcs,
+                             uint32_t banks, bool wide)
+{
+    struct tile tile = {
+        .vcs = vcs ? vcs : routers->network->config.vcs,
+        .banks = banks ? banks : routers->banks,
+        .few_vcs = vcs != 0,
+        .wide = wide,
+        .planes = state->planes,
+        .span = state->span,
+        .bank = routers->bank,
+        .routing_plane = routers->bank.routing + routers->routing_slot,
+        .granted_plane = routers->bank.granted + routers->granted_slot,
+        .last_granted_plane = routers->bank.granted + routers->last_granted_slot,
+        .first_lane = state->first_lane,
+        .wiring = routers->network->wiring + state->first_lane,
+        .routers = routers,
+        .network = routers->network,
+        .scratch = routers->scratch,
+    };
+    if (vcs)
+        tile.bank.first = (uint32_t)vc_plane(banks, vcs, 0);
+    return tile;
+}
+
+#define FOR_EACH_BANK(bank, tile) _Pragma("GCC unroll 2") for (uint32_t bank = 0; bank < (tile)->banks; bank++)
 
 /* A walk over at least the VCs of a mask. With few VCs it is a count, and unrolls. */
 struct vc_walk {
@@ -46,28 +73,23 @@ INLINE struct vc_walk vc_walk_next(const struct tile *tile, struct vc_walk walk)
     _Pragma("GCC unroll 4") for (struct vc_walk walk = vc_walk_start(tile, live); walk.left;       \
                                  walk = vc_walk_next(tile, walk))
 
-/* A lane's entry in plane 0. For the first lane of a vector, also that vector's. */
-INLINE lane_t *tile_lane(const struct tile *tile, uint32_t lane)
+/* `lane` points at a lane's entry in plane 0, or at that of a vector's first lane. */
+INLINE lane_t *plane_of(lane_t *lane, size_t plane)
 {
-    return tile->planes + lane_index(tile->block_planes, lane);
+    return lane + plane * PLANE_LANES;
 }
 
-INLINE lane_t *plane_of(lane_t *lane, uint32_t plane)
-{
-    return lane + (size_t)plane * BLOCK_LANES;
-}
-
-INLINE lanes plane_load(lane_t *lane, uint32_t plane)
+INLINE lanes plane_load(lane_t *lane, size_t plane)
 {
     return lanes_load(plane_of(lane, plane));
 }
 
-INLINE void plane_store(lane_t *lane, uint32_t plane, lanes value)
+INLINE void plane_store(lane_t *lane, size_t plane, lanes value)
 {
     lanes_store(plane_of(lane, plane), value);
 }
 
-INLINE lanes plane_swap(lane_t *lane, uint32_t plane, lanes value)
+INLINE lanes plane_swap(lane_t *lane, size_t plane, lanes value)
 {
     lanes old = plane_load(lane, plane);
     plane_store(lane, plane, value);
@@ -80,12 +102,12 @@ INLINE lane_t *wires(uint16_t *array)
     return (lane_t *)array;
 }
 
-INLINE uint32_t bank_of(const struct tile *tile, uint32_t vc)
+INLINE size_t bank_of(const struct tile *tile, size_t vc)
 {
     return tile->banks == 1 ? 0 : vc / BANK_VCS;
 }
 
-INLINE lane_t bank_bit(const struct tile *tile, uint32_t vc)
+INLINE lane_t bank_bit(const struct tile *tile, size_t vc)
 {
     return (lane_t)(1U << (tile->banks == 1 ? vc : vc % BANK_VCS));
 }
@@ -103,22 +125,23 @@ INLINE lanes code_is_body(lanes code)
     return lanes_zero(code & CODE_TAIL);
 }
 
-/* The number by which the other ports of its switch know a lane. */
-INLINE uint32_t peer_number(const struct tile *tile, uint32_t lane)
+/* The lane that the ports of a lane's switch count their peers from. */
+INLINE size_t peer_origin(const struct tile *tile, size_t lane)
 {
-    return tile->wide ? tile->network->wiring[tile->first_lane + lane].port : lane % SEGMENT_LANES;
+    return tile->wide ? tile->wiring[lane].origin : lane & ~(size_t)(SEGMENT_LANES - 1);
 }
 
-INLINE lanes peer_numbers(const struct tile *tile, uint32_t lane)
+/* The numbers by which their peers know the lanes of a vector. */
+INLINE lanes peer_numbers(const struct tile *tile, size_t lane)
 {
-    return tile->wide ? lanes_iota() + (lane_t)peer_number(tile, lane)
+    return tile->wide ? lanes_iota() + (lane_t)(lane - peer_origin(tile, lane))
                       : lanes_iota() & (SEGMENT_LANES - 1);
 }
 
 /* For the vector at `lane`, what each lane's `peer` drives on the wires `from`. */
-INLINE lanes from_peer(const struct tile *tile, uint16_t *from, uint32_t lane, lanes peer)
+INLINE lanes from_peer(const struct tile *tile, uint16_t *from, size_t lane, lanes peer)
 {
     if (tile->wide)
-        return lanes_lookup(wires(from) + lane - peer_number(tile, lane), tile->span, peer);
+        return lanes_lookup(wires(from) + peer_origin(tile, lane), tile->span, peer);
     return lanes_shuffle(wires(from) + lane, peer);
 }

@@ -55,12 +55,13 @@ static int64_t head_blocker(const struct search *search, uint32_t buffer)
     const struct router_config *config = &sim->network.config;
     const struct packet *packet = front_packet(search, buffer);
     uint32_t port = buffer / search->vcs;
-    const struct lane_wiring *wiring = &sim->network.wiring[lane_of_port(sim, port)];
+    uint32_t position = sim->fabric->routing.position[search->graph->owner[port]];
+    uint32_t index = graph_port_index(search->graph, port);
     struct route_answer answer =
         route(&sim->network.route,
-              (struct route_query){wiring->position, wiring->port, buffer % search->vcs,
+              (struct route_query){position, index, buffer % search->vcs,
                                    packet->address, packet->choice});
-    uint32_t out_port = port - wiring->port + answer.port;
+    uint32_t out_port = port - index + answer.port;
     uint32_t room = config->flow_control == FLOW_WORMHOLE ? 0 : packet->flits;
     int64_t blocker = NOTHING;
     FOR_EACH_BIT (vc, sim->network.route.class_vcs[answer.vc_class]) {
@@ -119,9 +120,9 @@ static const struct packet *packet_in(const struct search *search, uint32_t buff
     for (;;) {
         buffer = search->waits_for[buffer];
         size_t lane = lane_of_port(sim, buffer / search->vcs);
-        uint32_t last = sim->network.queues[lane * search->vcs + buffer % search->vcs].last;
-        if (last != NO_PACKET)
-            return &sim->network.packets[last];
+        struct packet_queue queue = sim->network.queues[lane * search->vcs + buffer % search->vcs];
+        if (queue.first != NO_PACKET)
+            return &sim->network.packets[queue.last];
     }
 }
 

@@ -10,11 +10,11 @@ struct group_codes {
     uint64_t valid, tails;
 };
 
-INLINE void take_codes(struct group_codes *codes, const struct delay_line *links, uint32_t offset)
+INLINE void take_codes(struct group_codes *codes, uint8_t *slots)
 {
     codes->valid = codes->tails = 0;
     for (uint32_t at = 0; at < GROUP_ENDPOINTS; at += LANES) {
-        uint8_t *slot = delay_line_at(links, offset + flit_offset(at));
+        uint8_t *slot = slots + at;
         lanes code = lanes_load(slot);
         lanes_store(slot, (lanes){0});
         lanes_store(codes->code + at, code);
@@ -64,7 +64,7 @@ INLINE bool start_packets(flitloom_sim *sim, struct endpoint_group *group, uint3
             else if (!draw_packet(sim, index))
                 return false;
             size_t entry = network->wiring[sim->endpoints.first_lane + index].downstream;
-            queue_push(&network->queues[entry * vcs + code_vc(endpoint->source.code)],
+            queue_push(&network->queues[entry + code_vc(endpoint->source.code)],
                        network->packets, endpoint->source.packet);
             started |= UINT64_C(1) << bit;
         }
@@ -77,12 +77,12 @@ INLINE bool start_packets(flitloom_sim *sim, struct endpoint_group *group, uint3
 
 INLINE bool step_sources(flitloom_sim *sim, struct endpoint_group *group, uint32_t first)
 {
-    const struct delay_line links = sim->network.links;
+    uint8_t *slots = delay_line_flits(&sim->network.links);
     size_t vcs = sim->network.config.vcs;
     uint32_t lane = sim->endpoints.first_lane + first;
     uint16_t *credits = sim->endpoints.credits + first * vcs;
     struct group_codes returned;
-    take_codes(&returned, &links, credit_offset(lane));
+    take_codes(&returned, delay_line_credits(&sim->network.links) + lane);
     FOR_EACH_BIT (bit, returned.valid)
         credits[bit * vcs + code_vc(returned.code[bit])]++;
 
@@ -96,7 +96,7 @@ INLINE bool step_sources(flitloom_sim *sim, struct endpoint_group *group, uint32
     uint64_t finished = 0;
     FOR_EACH_BIT (bit, group->sending & ~group->paused) {
         uint32_t code = source_send(&endpoints[bit].source, credits + bit * vcs);
-        *delay_line_at(&links, targets[bit].flit) = (uint8_t)code;
+        slots[targets[bit].flit] = (uint8_t)code;
         sent |= (uint64_t)(code != 0) << bit;
         finished |= (uint64_t)(code / CODE_TAIL) << bit;
     }
@@ -132,17 +132,17 @@ INLINE void pass_through_buffers(flitloom_sim *sim, struct endpoint_group *group
 
 INLINE void step_sinks(flitloom_sim *sim, struct endpoint_group *group, uint32_t first)
 {
-    const struct delay_line links = sim->network.links;
+    uint8_t *slots = delay_line_flits(&sim->network.links);
     size_t vcs = sim->network.config.vcs;
     uint32_t lane = sim->endpoints.first_lane + first;
     struct group_codes flits;
-    take_codes(&flits, &links, flit_offset(lane));
+    take_codes(&flits, slots + lane);
     if (sim->endpoints.sinks)
         pass_through_buffers(sim, group, first, &flits);
 
     const struct link_targets *targets = sim->network.targets + lane;
     FOR_EACH_BIT (bit, flits.valid)
-        *delay_line_at(&links, targets[bit].credit) = flits.code[bit];
+        slots[targets[bit].credit] = flits.code[bit];
     sim->statistics.flits_delivered += count_bits(flits.valid);
 
     struct packet *packets = sim->network.packets;

@@ -9,7 +9,7 @@ uint32_t engine_port_bytes(const struct router_config *config)
     struct routers routers = {0};
     routers_plan(&routers, &network);
     size_t per_vc = sizeof(struct packet_queue) + 2 * sizeof(uint16_t);
-    return routers.block_planes + (uint32_t)(config->vcs * per_vc + sizeof(struct link_targets) +
+    return routers.plane_count + (uint32_t)(config->vcs * per_vc + sizeof(struct link_targets) +
                                              sizeof(struct lane_wiring));
 }
 
@@ -95,46 +95,49 @@ static bool size_links(flitloom_sim *sim, uint32_t lanes, flitloom_error *error)
     for (uint32_t port = 0; port < graph_ports(graph); port++)
         sim->longest_delay =
             max_u32(sim->longest_delay, max_u32(flit_delay(sim, port), credit_delay(sim, port)));
-    uint32_t ring_bits = bits_for((uint64_t)flit_offset(lanes) * (sim->longest_delay + 1));
-    if (ring_bits > 32)
-        return fail(
-            error, FLITLOOM_INVALID,
-            "%u ports with links of up to %u cycles pass the limit of 2^31 port-cycles in flight",
-            lanes, sim->longest_delay);
-    double bytes = (double)lanes * graph->port_bytes + low_mask(ring_bits);
+    uint64_t reach = 2 * (uint64_t)lanes * sim->longest_delay;
+    if (reach + 2 * (uint64_t)lanes > UINT32_MAX)
+        return fail(error, FLITLOOM_INVALID, "%u ports with links of up to %u cycles pass the limit of 2^31 port-cycles in flight", lanes, sim->longest_delay);
+    double bytes = (double)lanes * graph->port_bytes + (double)reach * DELAY_LINE_LENGTH;
     if (bytes > (double)memory_size())
-        return fail(error, FLITLOOM_NO_MEMORY,
-                    "the fabric needs %.1f GiB of memory, and this machine has %.1f",
-                    bytes * 0x1p-30, (double)memory_size() * 0x1p-30);
-    sim->network.links =
-        (struct delay_line){.mask = low_mask(ring_bits), .slot_bytes = flit_offset(lanes)};
+        return fail(error, FLITLOOM_NO_MEMORY, "the fabric needs %.1f GiB of memory, and this machine has %.1f", bytes * 0x1p-30, (double)memory_size() * 0x1p-30);
+    sim->network.links = (struct delay_line){.lanes = lanes, .reach = reach};
     return true;
 }
 
-static void wire_lanes(flitloom_sim *sim)
+static void wire_links(flitloom_sim *sim)
 {
     const struct graph *graph = &sim->fabric->graph;
     struct network *network = &sim->network;
+    uint32_t lanes = network->links.lanes;
     for (uint32_t port = 0; port < graph_ports(graph); port++) {
-        uint32_t lane = lane_of_port(sim, port);
-        if (port < graph->switch_ports) {
-            network->wiring[lane].position = sim->fabric->routing.position[graph->owner[port]];
-            network->wiring[lane].port = graph_port_index(graph, port);
-        }
         if (graph->downstream[port] == NO_PORT)
             continue;
+        uint32_t lane = lane_of_port(sim, port);
         uint32_t far = lane_of_port(sim, graph->downstream[port]);
-        network->wiring[lane].downstream = far;
-        network->targets[lane].flit =
-            flit_delay(sim, port) * network->links.slot_bytes + flit_offset(far);
-        network->targets[far].credit =
-            credit_delay(sim, port) * network->links.slot_bytes + credit_offset(lane);
+        network->wiring[lane].downstream = far * network->config.vcs;
+        network->targets[lane].flit = flit_delay(sim, port) * 2 * lanes + far;
+        network->targets[far].credit = credit_delay(sim, port) * 2 * lanes + lanes + lane;
     }
-    /* A wide switch's spare lanes are stepped with the rest, and must find their switch too. */
-    for (const struct router_tile *tile = sim->routers.tiles;
-         tile < sim->routers.tiles + sim->routers.tile_count; tile++)
-        for (uint32_t lane = 0; lane < tile->lanes && tile->span; lane++)
-            network->wiring[tile->first_lane + lane].port = lane % tile->span;
+}
+
+static void wire_switches(flitloom_sim *sim)
+{
+    const struct graph *graph = &sim->fabric->graph;
+    struct lane_wiring *wiring = sim->network.wiring;
+    /* Spare lanes are stepped with the rest, and need an origin too. */
+    for (const struct router_tile *tile = sim->routers.tiles; tile < sim->routers.tiles + sim->routers.tile_count; tile++)
+        for (uint32_t lane = 0; lane < tile->lanes; lane++) {
+            wiring[tile->first_lane + lane].first_lane = (uint16_t)lane;
+            wiring[tile->first_lane + lane].origin = (uint16_t)(lane - lane % (tile->span ?: NARROW_PORTS));
+        }
+    for (uint32_t index = 0; index < graph->switches; index++) {
+        struct lane_wiring *first = &wiring[sim->switch_lanes[index]];
+        for (uint32_t port = 0; port < graph_radix(graph, index); port++) {
+            first[port].position = sim->fabric->routing.position[index];
+            first[port].first_lane = first->first_lane;
+        }
+    }
 }
 
 static void allocate_endpoints(flitloom_sim *sim, uint32_t padded, bool sinks_stall)
@@ -173,7 +176,7 @@ bool place_fabric(flitloom_sim *sim, bool probed, bool sinks_stall, flitloom_err
     if (!size_links(sim, lanes, error))
         return false;
 
-    ARENA_NEW(arena, network->links.ring, (size_t)network->links.mask + 1);
+    ARENA_NEW(arena, network->links.slots, network->links.reach * DELAY_LINE_LENGTH);
     ARENA_NEW(arena, network->targets, lanes);
     ARENA_NEW(arena, network->wiring, lanes);
     ARENA_NEW(arena, network->queues, (size_t)lanes * network->config.vcs);
@@ -183,6 +186,7 @@ bool place_fabric(flitloom_sim *sim, bool probed, bool sinks_stall, flitloom_err
         routers_reset(&sim->routers, sim->endpoints.first_lane, probed, arena);
     if (arena->failed)
         return fail_memory(error);
-    wire_lanes(sim);
+    wire_links(sim);
+    wire_switches(sim);
     return true;
 }

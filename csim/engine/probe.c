@@ -88,13 +88,13 @@ static void show_flit(const flitloom_sim *sim, flitloom_wire *wire, const struct
 static uint32_t flit_code(const flitloom_sim *sim, uint32_t port, uint32_t lane)
 {
     bool wired = sim->fabric->graph.downstream[port] != NO_PORT;
-    return wired ? *delay_line_at(&sim->network.links, sim->network.targets[lane].flit) : 0;
+    return wired ? delay_line_flits(&sim->network.links)[sim->network.targets[lane].flit] : 0;
 }
 
 static uint32_t credit_code(const flitloom_sim *sim, uint32_t port, uint32_t lane)
 {
     bool wired = sim->fabric->graph.upstream[port] != NO_PORT;
-    return wired ? *delay_line_at(&sim->network.links, sim->network.targets[lane].credit) : 0;
+    return wired ? delay_line_flits(&sim->network.links)[sim->network.targets[lane].credit] : 0;
 }
 
 static void show_credit(flitloom_wire *wire, uint32_t code)

@@ -62,10 +62,13 @@ INLINE uint32_t round_up(uint32_t value, uint32_t step)
     return (value + step - 1) / step * step;
 }
 
-/* For choices that a branch predictor cannot learn. The empty statement makes the compiler work
- * out both values first, and then it has no reason to branch. */
-INLINE uint32_t select_u32(bool condition, uint32_t yes, uint32_t no)
+/* For choices that a branch predictor cannot learn, and that a compiler might yet branch on. */
+INLINE uint32_t select_u32(uint32_t condition, uint32_t yes, uint32_t no)
 {
-    __asm__("" : "+r"(yes), "+r"(no));
-    return __builtin_expect_with_probability(condition, 1, 0.5) ? yes : no;
+#ifdef __x86_64__
+    __asm__("test %1, %1\n\tcmovnz %2, %0" : "+r"(no) : "r"(condition), "r"(yes) : "cc");
+    return no;
+#else
+    return condition ? yes : no;
+#endif
 }

@@ -6,7 +6,7 @@
 
 /* Masks of VCs, ORed over the banks. */
 struct input_state {
-    lanes ready, waiting;
+    lanes ready, waiting, parked;
 };
 
 /* Accounts for last cycle's flit and grants, and takes in this cycle's flit. */
@@ -33,7 +33,6 @@ INLINE struct input_state input_unit_step(const struct tile *tile, size_t lane, 
         waiting &= ~plane_load(timed, tile->last_granted_plane);
         waiting |= routed;
         plane_store(at, mask_plane(bank, MASK_WAITING), waiting);
-        lanes_store(wires(tile->scratch->waiting_vcs[bank]) + lane, waiting);
 
         lanes active = plane_load(at, mask_plane(bank, MASK_ACTIVE)) & staying;
         active |= plane_swap(timed, tile->granted_plane, (lanes){0});
@@ -43,9 +42,29 @@ INLINE struct input_state input_unit_step(const struct tile *tile, size_t lane, 
         any_holding |= holding;
         state.ready |= active & holding;
         state.waiting |= waiting;
+        state.parked |= plane_load(at, mask_plane(bank, MASK_PARKED));
     }
     plane_store(at, PORT_HOLDING, any_holding);
     return state;
+}
+
+/* Lets the parked heads of a vector ask again whose output has freed a VC. */
+INLINE void input_unit_wake(const struct tile *tile, size_t lane)
+{
+    lane_t *at = tile->planes + lane;
+    uint32_t live = 0;
+    if (!tile->few_vcs)
+        FOR_EACH_BANK (bank, tile)
+            live |= lanes_or(plane_load(at, mask_plane(bank, MASK_PARKED))) << bank * BANK_VCS;
+    lanes staying[MAX_BANKS];
+    FOR_EACH_BANK (bank, tile)
+        staying[bank] = (lanes){0};
+    FOR_EACH_VC (walk, tile, live) {
+        lanes output = plane_load(at, vc_plane(tile->banks, walk.vc, VC_PEER_PORT + INPUT));
+        staying[bank_of(tile, walk.vc)] |= lanes_zero(from_peer(tile, tile->scratch->released, lane, output)) & bank_bit(tile, walk.vc);
+    }
+    FOR_EACH_BANK (bank, tile)
+        plane_store(at, mask_plane(bank, MASK_PARKED), plane_load(at, mask_plane(bank, MASK_PARKED)) & staying[bank]);
 }
 
 INLINE struct worm *input_unit_worm(const struct tile *tile, size_t lane, size_t vc)

@@ -36,7 +36,7 @@ typedef uint8_t lane_bytes __attribute__((vector_size(LANES)));
 typedef uint16_t octet __attribute__((vector_size(16)));
 
 /* One shuffle instruction reaches this far. */
-enum { SEGMENT_LANES = 16 };
+enum { SEGMENT_LANES = 16, WORD_LANES = 64 };
 
 INLINE lanes lanes_splat(uint32_t value)
 {
@@ -219,18 +219,21 @@ INLINE uint32_t octet_mask(octet condition)
 #endif
 }
 
-/* Appends base + the index of each set bit of a lane mask, without a branch. `indices` lists the
- * set bits of each byte value. Writes up to eight entries past the end that it returns. */
-INLINE uint16_t *lanes_list(uint16_t *list, const uint16_t indices[256][8], uint32_t mask,
-                            uint32_t base)
+INLINE size_t lowest_bit_or_zero(uint64_t mask)
 {
-    octet bases = (octet){0} + (uint16_t)base;
-#pragma GCC unroll 4
-    for (int at = 0; at < LANES; at += 8, bases += 8) {
-        uint32_t byte = mask >> at & 0xff;
-        octet found = *(const octet *)indices[byte] + bases;
-        memcpy(list, &found, sizeof found);
-        list += count_bits(byte);
-    }
-    return list;
+#ifdef LANES_AVX2
+    return _tzcnt_u64(mask) & 63;
+#else
+    return mask ? lowest_bit(mask) : 0;
+#endif
+}
+
+/* One bit for each of the 64 lanes at `from` that is not zero. */
+INLINE uint64_t lanes_nonzero_word(const lane_t *from)
+{
+    uint64_t zeros = 0;
+#pragma GCC unroll 8
+    for (size_t at = 0; at < WORD_LANES; at += LANES)
+        zeros |= (uint64_t)lanes_mask(lanes_zero(lanes_load(from + at))) << at;
+    return ~zeros;
 }

@@ -11,6 +11,7 @@ INLINE void output_unit_step(const struct tile *tile, size_t lane, lanes credit,
     const struct router_config *config = &tile->network->config;
     lane_t *at = tile->planes + lane;
     lanes moved = plane_swap(at, PORT_MOVED + OUTPUT, (lanes){0});
+    lanes any_released = {0};
     FOR_EACH_BANK (bank, tile) {
         lane_t *credits = plane_of(at, bank_plane(&tile->bank, bank, counter_bits));
         lanes sent = code_mask(tile, moved, bank);
@@ -25,7 +26,9 @@ INLINE void output_unit_step(const struct tile *tile, size_t lane, lanes credit,
         lanes taken = plane_load(at, mask_plane(bank, MASK_TAKEN)) & ~released;
         plane_store(at, mask_plane(bank, MASK_TAKEN), taken);
         lanes_store(wires(tile->scratch->ready[OUTPUT][bank]) + lane, taken & can_send);
+        any_released |= released;
     }
+    lanes_store(wires(tile->scratch->released) + lane, any_released);
 }
 
 /* The VCs of one lane that can be granted, and a few bits past the last. */

@@ -6,9 +6,10 @@
 
 #include "base/bits.h"
 
-/* The first request at or after `pointer`, which is at most 32, else the first of all. */
+/* The first request at or after `pointer`, which is at most 32, else the first of all. Without a
+ * request, any number below 32. */
 INLINE uint32_t round_robin(uint32_t requests, uint32_t pointer)
 {
     uint64_t twice = requests * UINT64_C(0x100000001);
-    return (lowest_bit(twice >> pointer) + pointer) & 31;
+    return (lowest_bit(twice >> pointer | UINT64_C(1) << 63) + pointer) & 31;
 }

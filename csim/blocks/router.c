@@ -32,11 +32,8 @@ static void fill_credits(const struct routers *routers, struct router_tile *tile
 static void reset_scratch(struct router_scratch *scratch, uint32_t banks)
 {
     for (uint32_t byte = 0; byte < 256; byte++)
-        for (uint16_t bit = 0, *next = scratch->set_bits[byte]; bit < 8; bit++)
-            if (byte >> bit & 1)
-                *next++ = bit;
-            else
-                scratch->clear_bits[byte][bit] = NO_BID;
+        FOR_EACH_BIT (bit, byte ^ 0xff)
+            scratch->clear_bits[byte][bit] = NO_BID;
     for (uint32_t at = 0; at < TILE_LANES * banks * BANK_VCS; at++)
         scratch->nearest[at / BANK_VCS][at % BANK_VCS] = NO_BIDS_YET;
 }

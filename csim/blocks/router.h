@@ -30,6 +30,7 @@ enum port_plane {
 enum mask_plane {
     MASK_BUSY,      /* input VCs whose front packet has been seen */
     MASK_WAITING,   /* routed, and asking for an output VC */
+    MASK_PARKED, /* waiting, and need not ask until the port VC_PEER_PORT frees a VC */
     MASK_ACTIVE,    /* free to ask for the switch */
     MASK_UNCOUNTED, /* the packet's tail is further off than VC_LEFT can say */
     MASK_POINTER,   /* those after the one that last sent a flit */
@@ -74,28 +75,26 @@ struct router_tile {
 /* A head that asks for an output VC. Lanes count from the start of the tile. */
 struct vc_request {
     uint16_t in_lane, out_lane;
-    uint32_t in_vc;
+    uint16_t in_vc, out_vc;
     uint32_t allowed;
-    uint32_t unused;
+    uint32_t packet;
 };
 
-enum { NO_BID = UINT16_MAX, NO_BIDS_YET = NO_BID - 1, MAX_REQUESTS = TILE_LANES * MAX_VCS + 1 };
+enum { NO_BID = UINT16_MAX, NO_BIDS_YET = NO_BID - 1, MAX_REQUESTS = TILE_LANES * MAX_VCS };
 
 /* Wires within one cycle of one tile, and tables. */
 struct router_scratch {
     /* Arrays of lanes, with room for either width. */
     _Alignas(64) uint16_t ready[2][MAX_BANKS][PLANE_LANES];
     uint16_t offers[MAX_BANKS][PLANE_LANES];
-    uint16_t waiting_vcs[MAX_BANKS][PLANE_LANES];
     uint16_t choice[2][PLANE_LANES];
-    uint16_t code[2][PLANE_LANES];
-    uint16_t senders[PLANE_LANES];
-    uint16_t set_bits[256][8];   /* the indices of each byte's set bits */
-    uint16_t clear_bits[256][8]; /* NO_BID for each of its clear bits */
+    uint16_t code[PLANE_LANES];     /* of the flit that each input sends */
+    uint16_t released[PLANE_LANES]; /* not zero at an output that has just freed a VC */
+    uint16_t clear_bits[256][8]; /* NO_BID for each clear bit of a byte */
     uint16_t nearest[TILE_LANES * MAX_BANKS][BANK_VCS];
     uint16_t bids[MAX_REQUESTS * MAX_BANKS][BANK_VCS];
+    uint64_t winners[MAX_REQUESTS / 64];
     struct vc_request requests[MAX_REQUESTS];
-    uint16_t waiters[MAX_REQUESTS + 8];
 };
 
 struct routers {

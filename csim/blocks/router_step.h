@@ -1,88 +1,80 @@
 /* One clock cycle of a tile of routers. Twin of flitloom_router.sv. */
 #pragma once
 
+#include "blocks/link_send.h"
 #include "blocks/switch_allocator.h"
 #include "blocks/vc_allocator.h"
 
-enum { TILE_VECTORS = TILE_LANES / LANES };
-
-INLINE void vector_list_add(struct vector_list *list, size_t lane, bool wanted)
-{
-    *list->end = (uint16_t)lane;
-    list->end += wanted;
-}
-
 /* A wide switch's vectors depend on each other, so its tile works or rests as a whole. */
-INLINE void vector_list_widen(struct vector_list *list, size_t tile_lanes)
+INLINE uint64_t whole_switches(const struct tile *tile, uint64_t vectors, size_t tile_lanes)
 {
-    if (list->end == list->lanes)
-        return;
-    list->end = list->lanes;
-    for (size_t lane = 0; lane < tile_lanes; lane += LANES)
-        vector_list_add(list, lane, true);
+    return tile->wide && vectors ? UINT64_MAX >> (64 - tile_lanes / LANES) : vectors;
 }
 
-/* Steps the input and output units that have anything to do. Lists the vectors with a flit
- * ready, and the lanes with a waiting head; returns the end of that list. */
-INLINE uint16_t *step_ports(const struct tile *tile, size_t tile_lanes, struct vector_list *ready, uint32_t counter_bits)
+/* The vectors in which some lane has a flit ready, a waiting head, or a parked one. */
+struct work {
+    uint64_t ready, waiting, parked;
+};
+
+/* Steps the input and output units that have anything to do. */
+INLINE struct work step_ports(const struct tile *tile, size_t tile_lanes, uint32_t counter_bits)
 {
     uint8_t *flits = delay_line_flits(&tile->network->links) + tile->first_lane;
     uint8_t *credits = delay_line_credits(&tile->network->links) + tile->first_lane;
-    uint16_t awake_lanes[TILE_VECTORS + 1];
-    struct vector_list awake = {awake_lanes, awake_lanes};
-    for (size_t lane = 0; lane < tile_lanes; lane += LANES)
-        vector_list_add(&awake, lane, lanes_any(lanes_load_bytes(flits + lane) | lanes_load_bytes(credits + lane) | plane_load(tile->planes + lane, PORT_HOLDING)));
-    if (tile->wide)
-        vector_list_widen(&awake, tile_lanes);
+    uint64_t awake = 0;
+    for (size_t lane = tile_lanes; lane;) {
+        lane -= LANES;
+        awake = 2 * awake + lanes_any(lanes_load_bytes(flits + lane) | lanes_load_bytes(credits + lane) | plane_load(tile->planes + lane, PORT_HOLDING));
+    }
 
-    uint16_t *waiters = tile->scratch->waiters;
-    FOR_EACH_VECTOR (entry, awake) {
-        size_t lane = *entry;
+    struct work work = {0};
+    FOR_EACH_VECTOR (lane, whole_switches(tile, awake, tile_lanes)) {
         struct input_state input = input_unit_step(tile, lane, lanes_load_bytes(flits + lane), counter_bits);
         output_unit_step(tile, lane, lanes_load_bytes(credits + lane), counter_bits);
         *(lane_bytes *)(flits + lane) = *(lane_bytes *)(credits + lane) = (lane_bytes){0};
-        vector_list_add(ready, lane, lanes_any(input.ready));
-        waiters = lanes_list(waiters, tile->scratch->set_bits, lanes_nonzero_mask(input.waiting), (uint32_t)lane);
+        work.ready |= vector_if(lane, lanes_any(input.ready));
+        work.waiting |= vector_if(lane, lanes_any(input.waiting));
+        work.parked |= vector_if(lane, lanes_any(input.parked));
     }
-    if (tile->wide)
-        vector_list_widen(ready, tile_lanes);
-    return waiters;
+    work.ready = whole_switches(tile, work.ready, tile_lanes);
+    return work;
 }
 
-/* Puts each sender's flit and credit on their links; false if there was none. */
-INLINE bool traverse_switch(const struct tile *tile, const uint16_t *senders_end)
+/* Puts the flits that the outputs won, and the inputs' credits for them, on their links. */
+INLINE void traverse_switch(const struct tile *tile, uint64_t vectors)
 {
-    struct router_scratch *scratch = tile->scratch;
     uint8_t *slots = delay_line_flits(&tile->network->links);
     const struct link_targets *targets = tile->network->targets + tile->first_lane;
-    for (const uint16_t *sender = scratch->senders; sender < senders_end; sender++) {
-        size_t lane = *sender;
-        size_t out_lane = peer_origin(tile, lane) + wires(scratch->choice[INPUT])[lane];
-        slots[targets[lane].credit] = (uint8_t)wires(scratch->code[INPUT])[lane];
-        slots[targets[out_lane].flit] = (uint8_t)wires(scratch->code[OUTPUT])[lane];
+    uint64_t flit_hops = 0;
+    FOR_EACH_WORD (lane, vectors) {
+        const lane_t *credits = plane_of(tile->planes + lane, PORT_MOVED + INPUT);
+        const lane_t *flits = plane_of(tile->planes + lane, PORT_MOVED + OUTPUT);
+        uint64_t sending = lanes_nonzero_word(flits);
+        flit_hops += count_bits(sending);
+        link_send(slots, targets + lane, flits, sending, credits, lanes_nonzero_word(credits));
     }
-    tile->routers->flit_hops += (size_t)(senders_end - scratch->senders);
-    return senders_end != scratch->senders;
+    tile->routers->flit_hops += flit_hops;
 }
 
 /* The last three arguments are those of tile_open. */
 INLINE void router_step(struct routers *routers, const struct router_tile *state, uint32_t vcs, uint32_t banks, bool wide)
 {
     const struct tile tile = tile_open(routers, state, vcs, banks, wide);
-    uint16_t ready_lanes[TILE_VECTORS + 1];
-    struct vector_list ready = {ready_lanes, ready_lanes};
     /* Buffers of 8 to 15 flits are common enough for a copy with the counters unrolled. */
-    uint16_t *waiters_end = tile.bank.counter_bits == 4 ? step_ports(&tile, state->lanes, &ready, 4)
-                                                        : step_ports(&tile, state->lanes, &ready, tile.bank.counter_bits);
+    struct work work = tile.bank.counter_bits == 4 ? step_ports(&tile, state->lanes, 4)
+                                                   : step_ports(&tile, state->lanes, tile.bank.counter_bits);
+    FOR_EACH_VECTOR (lane, work.parked)
+        input_unit_wake(&tile, lane);
     if (UNLIKELY(routers->uncounted_packets))
-        FOR_EACH_VECTOR (lane, ready)
-            input_unit_recount(&tile, *lane);
+        FOR_EACH_VECTOR (lane, work.ready)
+            input_unit_recount(&tile, (uint32_t)lane);
 
-    bool matched = ready.end != ready.lanes && traverse_switch(&tile, switch_allocator_iterate(&tile, ready, true));
-    for (uint32_t left = tile.network->config.switch_allocator.iterations - 1; left && matched; left--)
-        matched = traverse_switch(&tile, switch_allocator_iterate(&tile, ready, false));
-    if (waiters_end != tile.scratch->waiters)
-        vc_allocator_step(&tile, state, waiters_end);
+    switch_allocator_iterate(&tile, work.ready, true);
+    for (uint32_t left = tile.network->config.switch_allocator.iterations - 1; left; left--)
+        switch_allocator_iterate(&tile, work.ready, false);
+    if (work.waiting)
+        vc_allocator_step(&tile, state, work.waiting);
+    traverse_switch(&tile, work.ready);
 }
 
 #define ROUTER_STEP(name, vcs, banks, wide)                                                        \

@@ -6,14 +6,6 @@
 
 #include "blocks/tile.h"
 
-/* Vectors, each named by its first lane. */
-struct vector_list {
-    uint16_t *end;
-    uint16_t *lanes;
-};
-
-#define FOR_EACH_VECTOR(entry, list) for (const uint16_t *entry = (list).lanes; entry < (list).end; entry++)
-
 /* The VCs that are ready in any lane of a vector. */
 INLINE uint32_t live_vcs(const struct tile *tile, size_t lane, enum side side)
 {
@@ -127,9 +119,8 @@ INLINE void pick_vc(const struct tile *tile, lane_t *at, lanes *vcs, lanes none)
     }
 }
 
-/* Each input accepts one output's grant, picks a VC that wants that output, and sends its flit.
- * Returns the lanes that did. */
-INLINE uint32_t switch_allocator_accept(const struct tile *tile, size_t lane, bool first_iteration)
+/* Each input accepts one output's grant, picks a VC that wants that output, and sends its flit. */
+INLINE void switch_allocator_accept(const struct tile *tile, size_t lane, bool first_iteration)
 {
     struct router_scratch *scratch = tile->scratch;
     lane_t *at = tile->planes + lane;
@@ -155,10 +146,8 @@ INLINE uint32_t switch_allocator_accept(const struct tile *tile, size_t lane, bo
     }
     lanes tail = lanes_zero(left_of_winner) & CODE_TAIL;
     lanes_store(wires(scratch->choice[INPUT]) + lane, output);
-    lanes_store(wires(scratch->code[INPUT]) + lane, in_code);
-    lanes_store(wires(scratch->code[OUTPUT]) + lane, out_code | tail);
+    lanes_store(wires(scratch->code) + lane, out_code | tail);
     commit_match(tile, lane, INPUT, in_code | tail, output, first_iteration);
-    return lanes_mask(~none);
 }
 
 /* Each output learns whether its grant was accepted. */
@@ -166,7 +155,7 @@ INLINE void switch_allocator_confirm(const struct tile *tile, size_t lane, bool 
 {
     struct router_scratch *scratch = tile->scratch;
     lanes peer = lanes_load(wires(scratch->choice[OUTPUT]) + lane);
-    lanes code = from_peer(tile, scratch->code[OUTPUT], lane, peer) & is_chosen(tile, lane, INPUT, peer);
+    lanes code = from_peer(tile, scratch->code, lane, peer) & is_chosen(tile, lane, INPUT, peer);
     commit_match(tile, lane, OUTPUT, code, peer, first_iteration);
 }
 
@@ -180,31 +169,26 @@ INLINE void switch_allocator_retire(const struct tile *tile, size_t lane, enum s
     }
 }
 
-/* One iteration. Lists the inputs that send in scratch->senders, and returns the end of that
- * list. Separable input-first is iSLIP with a choice at the inputs ahead of it. */
-INLINE uint16_t *switch_allocator_iterate(const struct tile *tile, struct vector_list vectors, bool first_iteration)
+/* One iteration, which leaves its matches in PORT_MOVED. Separable input-first is iSLIP with a choice at the
+ * inputs ahead of it. */
+INLINE void switch_allocator_iterate(const struct tile *tile, uint64_t vectors, bool first_iteration)
 {
-    struct router_scratch *scratch = tile->scratch;
-    uint16_t *senders = scratch->senders;
     if (!first_iteration)
         FOR_EACH_VECTOR (lane, vectors) {
-            switch_allocator_retire(tile, *lane, INPUT);
-            switch_allocator_retire(tile, *lane, OUTPUT);
+            switch_allocator_retire(tile, lane, INPUT);
+            switch_allocator_retire(tile, lane, OUTPUT);
         }
     if (tile->network->config.switch_allocator.kind == ALLOCATOR_INPUT_FIRST) {
         FOR_EACH_VECTOR (lane, vectors)
-            switch_allocator_choose(tile, *lane, INPUT, false);
+            switch_allocator_choose(tile, lane, INPUT, false);
         FOR_EACH_VECTOR (lane, vectors)
-            switch_allocator_choose(tile, *lane, OUTPUT, true);
+            switch_allocator_choose(tile, lane, OUTPUT, true);
     } else {
         FOR_EACH_VECTOR (lane, vectors)
-            switch_allocator_choose(tile, *lane, OUTPUT, false);
-    }
-    FOR_EACH_VECTOR (entry, vectors) {
-        uint32_t lane = *entry;
-        senders = lanes_list(senders, scratch->set_bits, switch_allocator_accept(tile, lane, first_iteration), lane);
+            switch_allocator_choose(tile, lane, OUTPUT, false);
     }
     FOR_EACH_VECTOR (lane, vectors)
-        switch_allocator_confirm(tile, *lane, first_iteration);
-    return senders;
+        switch_allocator_accept(tile, lane, first_iteration);
+    FOR_EACH_VECTOR (lane, vectors)
+        switch_allocator_confirm(tile, lane, first_iteration);
 }

@@ -50,6 +50,25 @@ INLINE struct tile tile_open(struct routers *routers, const struct router_tile *
 
 #define FOR_EACH_BANK(bank, tile) _Pragma("GCC unroll 2") for (uint32_t bank = 0; bank < (tile)->banks; bank++)
 
+/* A set of a tile's vectors is a mask; this visits the first lane of each. */
+#define FOR_EACH_VECTOR(lane, set) \
+    for (uint64_t lane##_rest = (set), lane; lane##_rest && ((lane) = (size_t)lowest_bit(lane##_rest) * LANES, true); lane##_rest &= lane##_rest - 1)
+
+INLINE uint64_t vector_if(size_t lane, bool wanted)
+{
+    return (uint64_t)wanted << lane / LANES;
+}
+
+/* Visits the first lane of each run of WORD_LANES that has a vector in the set. */
+#define FOR_EACH_WORD(lane, set) FOR_EACH_VECTOR (lane, words_of(set))
+
+INLINE uint64_t words_of(uint64_t vectors)
+{
+    for (uint32_t step = 1; step < WORD_LANES / LANES; step *= 2)
+        vectors |= vectors >> step;
+    return vectors & UINT64_MAX / low_mask(WORD_LANES / LANES);
+}
+
 /* A walk over at least the VCs of a mask. With few VCs it is a count, and unrolls. */
 struct vc_walk {
     uint32_t vc, left;

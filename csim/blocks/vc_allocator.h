@@ -19,11 +19,14 @@ struct vc_allocator {
 INLINE struct vc_allocator vc_allocator_open(const struct tile *tile)
 {
     size_t first_vc = (size_t)tile->first_lane * tile->vcs;
-    return (struct vc_allocator){
+    struct vc_allocator allocator = {
         .queues = tile->network->queues + first_vc,
         .pointers = {tile->routers->vc_pointers[INPUT] + first_vc, tile->routers->vc_pointers[OUTPUT] + first_vc},
         .packets = tile->network->packets,
     };
+    /* Keeps the compiler from adding first_vc anew at each use. */
+    __asm__("" : "+r"(allocator.queues), "+r"(allocator.pointers[INPUT]), "+r"(allocator.pointers[OUTPUT]));
+    return allocator;
 }
 
 /* A VC's place in the round robins. */
@@ -49,21 +52,16 @@ INLINE octet *nearest_bids(const struct tile *tile, size_t out_lane, size_t bank
 
 /* A bid is the head's distance from the output VC's pointer. iSLIP bids for every allowed VC,
  * separable input-first for one. */
-INLINE void place_bids(const struct tile *tile, const struct vc_allocator *allocator,
-                       struct vc_request request, octet *bids, bool input_first)
+INLINE void make_bids(const struct tile *tile, const struct vc_allocator *allocator, size_t in_lane, size_t in_vc,
+                      size_t out_lane, uint32_t wanted, octet *bids, bool input_first)
 {
-    uint32_t wanted = request.allowed;
     if (input_first)
-        wanted &= 1U << input_picks(allocator->pointers[INPUT][(size_t)request.in_lane * tile->vcs + request.in_vc],
-                                    request.out_lane, wanted | (wanted == 0));
+        wanted &= 1U << input_picks(allocator->pointers[INPUT][in_lane * tile->vcs + in_vc], out_lane, wanted);
     FOR_EACH_BANK (bank, tile) {
         octet pointers;
-        memcpy(&pointers, allocator->pointers[OUTPUT] + (size_t)request.out_lane * tile->vcs + (size_t)bank * BANK_VCS, sizeof pointers);
-        octet bid = (uint16_t)(vc_number(request.in_lane, request.in_vc) * BID_STEP) - pointers;
-        bid |= *(const octet *)tile->scratch->clear_bits[tile->banks == 1 ? wanted : wanted >> bank * BANK_VCS & 0xff];
-        octet *nearest = nearest_bids(tile, request.out_lane, bank);
-        *nearest = octet_min(*nearest, bid);
-        bids[bank] = bid;
+        memcpy(&pointers, allocator->pointers[OUTPUT] + out_lane * tile->vcs + (size_t)bank * BANK_VCS, sizeof pointers);
+        bids[bank] = ((uint16_t)(vc_number(in_lane, in_vc) * BID_STEP) - pointers) |
+            *(const octet *)tile->scratch->clear_bits[tile->banks == 1 ? wanted : wanted >> bank * BANK_VCS & 0xff];
     }
 }
 
@@ -78,68 +76,118 @@ INLINE uint32_t whole_packet_vcs(const struct tile *tile, struct vc_request requ
     return output_unit_room(tile, tile->planes + request.out_lane, flits);
 }
 
-/* Takes the lowest waiting VC of a lane; says whether the lane has more. */
-INLINE bool next_waiting_vc(const struct tile *tile, size_t lane, uint32_t *vc)
+/* The VCs of a lane whose heads ask in this cycle. */
+INLINE uint32_t asking_vcs(const struct tile *tile, lane_t *at)
 {
-    uint32_t waiting = 0;
+    uint32_t asking = 0;
     FOR_EACH_BANK (bank, tile)
-        waiting |= (uint32_t)wires(tile->scratch->waiting_vcs[bank])[lane] << bank * BANK_VCS;
-    *vc = (uint32_t)__builtin_ctz(waiting);
-    waiting &= waiting - 1;
-    FOR_EACH_BANK (bank, tile)
-        wires(tile->scratch->waiting_vcs[bank])[lane] = (uint8_t)(waiting >> bank * BANK_VCS);
-    return waiting != 0;
+        asking |= (uint32_t)(*plane_of(at, mask_plane(bank, MASK_WAITING)) ^ *plane_of(at, mask_plane(bank, MASK_PARKED))) << bank * BANK_VCS;
+    return asking;
 }
 
-/* Routes every waiting head of the lanes in scratch->waiters, and bids for those with a free VC.
- * Returns how many did. A head that waits is routed anew each cycle. `plain` promises wormhole
- * flow control and iSLIP. */
-INLINE size_t gather_requests(const struct tile *tile, uint16_t *waiters_end, enum route_unit unit, bool plain)
+/* Which of WORD_LANES lanes have any. */
+INLINE uint64_t asking_lanes(const struct tile *tile, lane_t *at)
 {
-    const struct vc_allocator allocator = vc_allocator_open(tile);
+    uint64_t quiet = 0;
+#pragma GCC unroll 8
+    for (size_t lane = 0; lane < WORD_LANES; lane += LANES) {
+        lanes none = ~(lanes){0};
+        FOR_EACH_BANK (bank, tile)
+            none &= lanes_equal(plane_load(at + lane, mask_plane(bank, MASK_WAITING)), plane_load(at + lane, mask_plane(bank, MASK_PARKED)));
+        quiet |= (uint64_t)lanes_mask(none) << lane;
+    }
+    return ~quiet;
+}
+
+/* Routes a head and makes its bids. `plain` promises wormhole flow control and iSLIP. */
+INLINE void make_request(const struct tile *tile, const struct vc_allocator *allocator, size_t lane, size_t vc,
+                         enum route_unit unit, bool plain, struct vc_request *request, octet *bids)
+{
     const struct route_config *routes = &tile->network->route;
     const struct router_config *config = &tile->network->config;
-    struct router_scratch *scratch = tile->scratch;
-    size_t count = 0;
-    for (const uint16_t *waiter = scratch->waiters; waiter < waiters_end; waiter++) {
-        size_t lane = *waiter;
-        struct vc_request request = {.in_lane = (uint16_t)lane};
-        *waiters_end = (uint16_t)lane;
-        waiters_end += next_waiting_vc(tile, lane, &request.in_vc);
-
-        const struct lane_wiring *wiring = &tile->wiring[lane];
-        const struct packet *packet = &allocator.packets[allocator.queues[lane * tile->vcs + request.in_vc].first];
-        struct route_answer answer = route_by(unit, routes,
-            (struct route_query){wiring->position, (uint32_t)lane - wiring->first_lane, request.in_vc, packet->address, packet->choice});
-        request.out_lane = (uint16_t)(wiring->first_lane + answer.port);
-        request.allowed = routes->class_vcs[answer.vc_class] & output_unit_free(tile, tile->planes + request.out_lane);
-        if (!plain && config->flow_control != FLOW_WORMHOLE)
-            request.allowed &= whole_packet_vcs(tile, request, packet->flits);
-        place_bids(tile, &allocator, request, (octet *)scratch->bids + count * tile->banks,
-                   !plain && config->vc_allocator.kind == ALLOCATOR_INPUT_FIRST);
-        scratch->requests[count].in_lane = request.in_lane;
-        scratch->requests[count].out_lane = request.out_lane;
-        scratch->requests[count].in_vc = request.in_vc;
-        scratch->requests[count].allowed = request.allowed;
-        count += request.allowed != 0;
-    }
-    return count;
+    const struct lane_wiring *wiring = &tile->wiring[lane];
+    request->in_lane = (uint16_t)lane;
+    request->in_vc = (uint16_t)vc;
+    request->packet = allocator->queues[lane * tile->vcs + vc].first;
+    const struct packet *packet = &allocator->packets[request->packet];
+    struct route_answer answer = route_by(unit, routes,
+        (struct route_query){wiring->position, (uint32_t)lane - wiring->first_lane, (uint32_t)vc, packet->address, packet->choice});
+    size_t out_lane = wiring->first_lane + answer.port;
+    request->out_lane = (uint16_t)out_lane;
+    request->allowed = routes->class_vcs[answer.vc_class] & output_unit_free(tile, tile->planes + out_lane);
+    if (!plain && config->flow_control != FLOW_WORMHOLE)
+        request->allowed &= whole_packet_vcs(tile, *request, packet->flits);
+    make_bids(tile, allocator, lane, vc, out_lane, request->allowed, bids, !plain && config->vc_allocator.kind == ALLOCATOR_INPUT_FIRST);
 }
 
-/* Pairs the two VCs. The packet's record moves on at once, since the grants of an output VC
- * already fix the order of the packets in the next buffer. */
-INLINE void grant_vc(const struct tile *tile, const struct vc_allocator *allocator, size_t in_lane, size_t in_vc,
-                     size_t out_lane, size_t out_vc)
+/* Returns how many heads ask. One that waits is routed anew each time. */
+INLINE size_t gather_requests(const struct tile *tile, uint64_t vectors, enum route_unit unit, bool plain)
 {
-    const struct lane_wiring *wiring = &tile->wiring[out_lane];
-    uint32_t packet = queue_pop(&allocator->queues[in_lane * tile->vcs + in_vc], allocator->packets);
-    queue_push(&tile->network->queues[wiring->downstream + out_vc], allocator->packets, packet);
-    allocator->packets[packet].hops++;
-    uint32_t flits = allocator->packets[packet].flits;
-    size_t origin = wiring->origin;
+    const struct vc_allocator allocator = vc_allocator_open(tile);
+    struct vc_request *next = tile->scratch->requests;
+    octet *bids = (octet *)tile->scratch->bids;
+    FOR_EACH_WORD (first, vectors)
+        FOR_EACH_BIT (offset, asking_lanes(tile, tile->planes + first)) {
+            uint32_t asking = asking_vcs(tile, tile->planes + first + offset);
+            do {
+                make_request(tile, &allocator, first + offset, lowest_bit(asking), unit, plain, next++, bids);
+                bids += tile->banks;
+            } while (UNLIKELY(asking &= asking - 1));
+        }
+    return (size_t)(next - tile->scratch->requests);
+}
 
+INLINE void find_nearest_bids(const struct tile *tile, size_t count)
+{
+    const octet *bids = (const octet *)tile->scratch->bids;
+    for (size_t at = 0; at < count; at++)
+        FOR_EACH_BANK (bank, tile) {
+            octet *nearest = nearest_bids(tile, tile->scratch->requests[at].out_lane, bank);
+            *nearest = octet_min(*nearest, *bids++);
+        }
+}
+
+/* Each output VC goes to its nearest bid, and each head accepts one. Serves up to 64 requests,
+ * and returns those that won. */
+INLINE uint64_t accept_grants(const struct tile *tile, const struct vc_allocator *allocator, size_t first, size_t count)
+{
+    uint64_t winners = 0;
+    for (size_t at = first + count; at-- > first;) {
+        struct vc_request *request = &tile->scratch->requests[at];
+        const octet *bids = (const octet *)tile->scratch->bids + at * tile->banks;
+        uint32_t granted = 0;
+        FOR_EACH_BANK (bank, tile)
+            granted |= octet_mask((octet)(*nearest_bids(tile, request->out_lane, bank) == bids[bank])) << bank * BANK_VCS;
+        uint32_t pointer = allocator->pointers[INPUT][(size_t)request->in_lane * tile->vcs + request->in_vc];
+        request->out_vc = (uint16_t)input_picks(pointer, request->out_lane, granted);
+        winners = 2 * winners + (granted != 0);
+    }
+    return winners;
+}
+
+/* The packet's record moves on at once, since the grants of an output VC already fix the order of
+ * the packets in the next buffer. */
+INLINE void forward_packet(const struct tile *tile, const struct vc_allocator *allocator, const struct vc_request *grant)
+{
+    struct packet *packet = &allocator->packets[grant->packet];
+    allocator->queues[(size_t)grant->in_lane * tile->vcs + grant->in_vc].first = packet->next;
+    packet->hops++;
+    queue_push(&tile->network->queues[(size_t)tile->wiring[grant->out_lane].downstream + grant->out_vc], allocator->packets, grant->packet);
+}
+
+INLINE void pair_vcs(const struct tile *tile, const struct vc_allocator *allocator, const struct vc_request *grant, bool first_iteration)
+{
+    size_t in_lane = grant->in_lane;
+    size_t in_vc = grant->in_vc;
+    size_t out_lane = grant->out_lane;
+    size_t out_vc = grant->out_vc;
+    size_t origin = tile->wiring[out_lane].origin;
+    uint32_t flits = allocator->packets[grant->packet].flits;
     lane_t *in = tile->planes + in_lane;
     lane_t *out = tile->planes + out_lane;
+    lane_t *granted = plane_of(in, bank_plane(&tile->bank, bank_of(tile, in_vc), tile->granted_plane));
+    *granted |= bank_bit(tile, in_vc);
+    *plane_of(out, mask_plane(bank_of(tile, out_vc), MASK_TAKEN)) |= bank_bit(tile, out_vc);
     lane_t *in_planes = plane_of(in, vc_plane(tile->banks, in_vc, 0));
     lane_t *out_planes = plane_of(out, vc_plane(tile->banks, out_vc, 0));
     *plane_of(in_planes, VC_PEER_PORT + INPUT) = (lane_t)(out_lane - origin);
@@ -147,60 +195,65 @@ INLINE void grant_vc(const struct tile *tile, const struct vc_allocator *allocat
     *plane_of(in_planes, VC_LEFT) = (lane_t)flits;
     *plane_of(out_planes, VC_PEER_PORT + OUTPUT) = (lane_t)(in_lane - origin);
     *plane_of(out_planes, VC_PEER_CODE + OUTPUT) = (lane_t)(in_vc + 1);
-    *plane_of(in, bank_plane(&tile->bank, bank_of(tile, in_vc), tile->granted_plane)) |= bank_bit(tile, in_vc);
-    *plane_of(out, mask_plane(bank_of(tile, out_vc), MASK_TAKEN)) |= bank_bit(tile, out_vc);
-    if (UNLIKELY(tile->routers->worms)) {
-        *input_unit_worm(tile, in_lane, in_vc) = (struct worm){packet, 0};
-        input_unit_set_left(tile, in, in_vc, flits, 0);
+    if (first_iteration) {
+        allocator->pointers[INPUT][in_lane * tile->vcs + in_vc] = (uint16_t)(vc_number(out_lane, out_vc) + 1);
+        allocator->pointers[OUTPUT][out_lane * tile->vcs + out_vc] = (uint16_t)((vc_number(in_lane, in_vc) + 1) * BID_STEP);
     }
+    /* Every port with a bid has a winner, so this clears them all. */
+    FOR_EACH_BANK (bank, tile)
+        *nearest_bids(tile, out_lane, bank) = (octet){0} + NO_BIDS_YET;
 }
 
-/* Each output VC goes to its nearest bid, and each head accepts one. Moves the losers to the
- * front of the requests, and returns how many they are. */
-INLINE size_t settle_requests(const struct tile *tile, size_t count, bool first_iteration)
+/* In wormhole mode only a VC that is freed can help a head that found none. */
+INLINE void park_if_blocked(const struct tile *tile, const struct vc_request *request)
+{
+    lane_t *in = tile->planes + request->in_lane;
+    *plane_of(in, vc_plane(tile->banks, request->in_vc, VC_PEER_PORT + INPUT)) = (lane_t)(request->out_lane - tile->wiring[request->in_lane].origin);
+    *plane_of(in, mask_plane(bank_of(tile, request->in_vc), MASK_PARKED)) |= (lane_t)(bank_bit(tile, request->in_vc) * (request->allowed == 0));
+}
+
+INLINE void track_worm(const struct tile *tile, const struct vc_request *grant)
+{
+    *input_unit_worm(tile, grant->in_lane, grant->in_vc) = (struct worm){grant->packet, 0};
+    input_unit_set_left(tile, tile->planes + grant->in_lane, grant->in_vc, tile->network->packets[grant->packet].flits, 0);
+}
+
+INLINE void settle_requests(const struct tile *tile, size_t count, bool first_iteration)
 {
     const struct vc_allocator allocator = vc_allocator_open(tile);
-    struct vc_request *requests = tile->scratch->requests;
-    const octet *bids = (const octet *)tile->scratch->bids;
-    size_t losers = 0;
-    for (const struct vc_request *request = requests; request < requests + count; request++, bids += tile->banks) {
-        size_t in_lane = request->in_lane;
-        size_t out_lane = request->out_lane;
-        size_t in_vc = request->in_vc;
-        uint32_t granted = 0;
-        FOR_EACH_BANK (bank, tile) {
-            /* A bid is unique, so only its bidder can match it, and may clear it for next time. */
-            octet *nearest = nearest_bids(tile, out_lane, bank);
-            octet won = (octet)(*nearest == bids[bank]);
-            *nearest = octet_min(*nearest | won, (octet){0} + NO_BIDS_YET);
-            granted |= octet_mask(won) << bank * BANK_VCS;
-        }
-        if (UNLIKELY(!granted)) {
-            requests[losers++] = *request;
-            continue;
-        }
-        uint16_t *pointer = &allocator.pointers[INPUT][in_lane * tile->vcs + in_vc];
-        size_t out_vc = input_picks(*pointer, out_lane, granted);
-        if (first_iteration) {
-            *pointer = (uint16_t)(vc_number(out_lane, out_vc) + 1);
-            allocator.pointers[OUTPUT][out_lane * tile->vcs + out_vc] = (uint16_t)((vc_number(in_lane, in_vc) + 1) * BID_STEP);
-        }
-        grant_vc(tile, &allocator, in_lane, in_vc, out_lane, out_vc);
+    uint64_t *winners = tile->scratch->winners;
+    find_nearest_bids(tile, count);
+    for (size_t first = 0; first < count; first += 64)
+        winners[first / 64] = accept_grants(tile, &allocator, first, min_u64(64, count - first));
+    for (size_t first = 0; first < count; first += 64) {
+        const struct vc_request *requests = tile->scratch->requests + first;
+        FOR_EACH_BIT (at, winners[first / 64])
+            forward_packet(tile, &allocator, &requests[at]);
+        FOR_EACH_BIT (at, winners[first / 64])
+            pair_vcs(tile, &allocator, &requests[at], first_iteration);
+        if (first_iteration && tile->network->config.flow_control == FLOW_WORMHOLE)
+            FOR_EACH_BIT (at, ~winners[first / 64] & UINT64_MAX >> (64 - min_u64(64, count - first)))
+                park_if_blocked(tile, &requests[at]);
+        if (UNLIKELY(tile->routers->worms))
+            FOR_EACH_BIT (at, winners[first / 64])
+                track_worm(tile, &requests[at]);
     }
-    return losers;
 }
 
 /* The losers bid again for what is still free; returns how many can. */
-INLINE size_t renew_requests(const struct tile *tile, size_t losers)
+INLINE size_t renew_requests(const struct tile *tile, size_t old_count)
 {
     const struct vc_allocator allocator = vc_allocator_open(tile);
+    struct router_scratch *scratch = tile->scratch;
     size_t count = 0;
-    for (size_t at = 0; at < losers; at++) {
-        struct vc_request request = tile->scratch->requests[at];
+    for (size_t at = 0; at < old_count; at++) {
+        if (scratch->winners[at / 64] >> at % 64 & 1)
+            continue;
+        struct vc_request request = scratch->requests[at];
         request.allowed &= output_unit_free(tile, tile->planes + request.out_lane);
-        place_bids(tile, &allocator, request, (octet *)tile->scratch->bids + count * tile->banks,
+        make_bids(tile, &allocator, request.in_lane, request.in_vc, request.out_lane, request.allowed, (octet *)scratch->bids + count * tile->banks,
                    tile->network->config.vc_allocator.kind == ALLOCATOR_INPUT_FIRST);
-        tile->scratch->requests[count] = request;
+        scratch->requests[count] = request;
         count += request.allowed != 0;
     }
     return count;
@@ -208,40 +261,43 @@ INLINE size_t renew_requests(const struct tile *tile, size_t losers)
 
 /* Each loop gets a function, and so the registers, to itself. */
 #define GATHER_FOR(unit)                                                                           \
-    NOINLINE size_t gather_for_##unit(struct routers *routers, const struct router_tile *state, uint16_t *waiters_end) \
+    NOINLINE size_t gather_for_##unit(struct routers *routers, const struct router_tile *state, uint64_t vectors) \
     {                                                                                              \
         const struct tile tile = tile_open(routers, state, 0, 1, false);                           \
-        return gather_requests(&tile, waiters_end, unit, true);                                    \
+        return gather_requests(&tile, vectors, unit, true);                                    \
     }
 #define GATHER_ROW(unit) [unit] = gather_for_##unit,
 ROUTE_UNITS(GATHER_FOR)
 
-NOINLINE size_t gather_in_one_bank(struct routers *routers, const struct router_tile *state, uint16_t *waiters_end)
+NOINLINE size_t gather_in_one_bank(struct routers *routers, const struct router_tile *state, uint64_t vectors)
 {
     const struct tile tile = tile_open(routers, state, 0, 1, false);
-    return gather_requests(&tile, waiters_end, tile.network->route.unit, false);
+    return gather_requests(&tile, vectors, tile.network->route.unit, false);
 }
 
-NOINLINE size_t settle_in_one_bank(struct routers *routers, const struct router_tile *state, size_t count)
+NOINLINE void settle_in_one_bank(struct routers *routers, const struct router_tile *state, size_t count)
 {
     const struct tile tile = tile_open(routers, state, 0, 1, false);
-    return settle_requests(&tile, count, true);
+    settle_requests(&tile, count, true);
 }
 
-/* Serves the heads of the lanes in scratch->waiters. */
-INLINE void vc_allocator_step(const struct tile *tile, const struct router_tile *state, uint16_t *waiters_end)
+/* Serves the heads that wait in `vectors`. */
+INLINE void vc_allocator_step(const struct tile *tile, const struct router_tile *state, uint64_t vectors)
 {
-    static size_t (*const gather_plain[])(struct routers *, const struct router_tile *, uint16_t *) = {ROUTE_UNITS(GATHER_ROW)};
+    static size_t (*const gather_plain[])(struct routers *, const struct router_tile *, uint64_t) = {ROUTE_UNITS(GATHER_ROW)};
     const struct router_config *config = &tile->network->config;
     enum route_unit unit = tile->network->route.unit;
-    size_t losers;
+    size_t count;
     if (tile->banks == 1) {
         bool plain = config->flow_control == FLOW_WORMHOLE && config->vc_allocator.kind == ALLOCATOR_ISLIP;
-        size_t count = (plain ? gather_plain[unit] : gather_in_one_bank)(tile->routers, state, waiters_end);
-        losers = settle_in_one_bank(tile->routers, state, count);
+        count = (plain ? gather_plain[unit] : gather_in_one_bank)(tile->routers, state, vectors);
+        settle_in_one_bank(tile->routers, state, count);
     } else {
-        losers = settle_requests(tile, gather_requests(tile, waiters_end, unit, false), true);
+        count = gather_requests(tile, vectors, unit, false);
+        settle_requests(tile, count, true);
     }
-    for (uint32_t left = config->vc_allocator.iterations - 1; left && losers; left--)
-        losers = settle_requests(tile, renew_requests(tile, losers), false);
+    for (uint32_t left = config->vc_allocator.iterations - 1; left && count; left--) {
+        count = renew_requests(tile, count);
+        settle_requests(tile, count, false);
+    }
 }

@@ -1,7 +1,7 @@
 /* One clock cycle of all sources and sinks, a group at a time. */
 #pragma once
 
-#include "blocks/lanes.h"
+#include "blocks/link_send.h"
 #include "engine/sim.h"
 
 /* A group's share of this cycle's slot, from the flits or from the credits. */
@@ -121,6 +121,7 @@ INLINE void pass_through_buffers(flitloom_sim *sim, struct endpoint_group *group
     group->holding |= flits->valid;
     flits->valid = group->holding & ~group->stalled;
     flits->tails = 0;
+    memset(flits->code, 0, sizeof flits->code);
     FOR_EACH_BIT (bit, flits->valid) {
         uint32_t code = sink_hand_over(&sinks[bit], sink_vcs + bit * vcs, queues + bit * vcs,
                                        sim->network.packets);
@@ -141,8 +142,7 @@ INLINE void step_sinks(flitloom_sim *sim, struct endpoint_group *group, uint32_t
         pass_through_buffers(sim, group, first, &flits);
 
     const struct link_targets *targets = sim->network.targets + lane;
-    FOR_EACH_BIT (bit, flits.valid)
-        slots[targets[bit].credit] = flits.code[bit];
+    link_send(slots, targets, NULL, 0, flits.code, flits.valid);
     sim->statistics.flits_delivered += count_bits(flits.valid);
 
     struct packet *packets = sim->network.packets;

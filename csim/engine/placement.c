@@ -110,6 +110,9 @@ static void wire_links(flitloom_sim *sim)
     const struct graph *graph = &sim->fabric->graph;
     struct network *network = &sim->network;
     uint32_t lanes = network->links.lanes;
+    /* A lane without a link may still send a zero, to the last lane, which is a spare. */
+    for (uint32_t lane = 0; lane < lanes; lane++)
+        network->targets[lane] = (struct link_targets){lanes - 1, lanes - 1};
     for (uint32_t port = 0; port < graph_ports(graph); port++) {
         if (graph->downstream[port] == NO_PORT)
             continue;
@@ -172,7 +175,7 @@ bool place_fabric(flitloom_sim *sim, bool probed, bool sinks_stall, flitloom_err
     sim->endpoints.first_lane = place_switches(sim);
     sim->endpoints.count = sim->fabric->graph.endpoints;
     uint32_t padded = round_up(sim->endpoints.count, GROUP_ENDPOINTS);
-    uint32_t lanes = sim->endpoints.first_lane + padded;
+    uint32_t lanes = sim->endpoints.first_lane + padded + BLOCK_LANES;
     if (!size_links(sim, lanes, error))
         return false;
 

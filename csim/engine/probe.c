@@ -141,8 +141,7 @@ static void show_refused_offer(const flitloom_sim *sim, uint32_t index, const ui
     if (group->paused & group_bit(index) || (!sending && endpoint->stream.due > sim->cycle))
         return;
     if (!sending && !sim->host) {
-        undrawn =
-            describe_packet(sim, index, traffic_peek(&sim->traffic, &endpoint->stream, index));
+        describe_packet(&undrawn, sim, index, traffic_peek(&sim->traffic, &endpoint->stream, index));
         packet = &undrawn;
         left = undrawn.flits;
     }

@@ -96,19 +96,18 @@ INLINE uint64_t group_bit(uint32_t endpoint)
 bool pool_grow(flitloom_sim *sim);
 
 /* The record of an endpoint's next packet. */
-INLINE struct packet describe_packet(const flitloom_sim *sim, uint32_t endpoint,
+INLINE void describe_packet(struct packet *packet, const flitloom_sim *sim, uint32_t endpoint,
                                      struct traffic_packet drawn)
 {
     const struct traffic_stream *stream = &sim->endpoints.each[endpoint].stream;
-    return (struct packet){
-        .address = sim->fabric->routing.address[drawn.destination],
-        .choice = route_choice(&sim->network.route, drawn.choice_random),
-        .flits = (uint16_t)drawn.flits,
-        .measured = sim->cycle >= sim->window.start,
-        .source = endpoint,
-        .sequence = (uint32_t)stream->sequence,
-        .created = stream->due,
-    };
+    packet->address = sim->fabric->routing.address[drawn.destination];
+    packet->choice = route_choice(&sim->network.route, drawn.choice_random);
+    packet->hops = 0;
+    packet->flits = (uint16_t)drawn.flits;
+    packet->measured = sim->cycle >= sim->window.start;
+    packet->source = endpoint;
+    packet->sequence = (uint32_t)stream->sequence;
+    packet->created = stream->due;
 }
 
 /* Makes it the source's packet; false if out of memory. */
@@ -121,7 +120,7 @@ INLINE bool create_packet(flitloom_sim *sim, uint32_t endpoint, struct traffic_p
     owner->source.packet = sim->pool.free;
     owner->source.left = (uint16_t)drawn.flits;
     sim->pool.free = packet->next;
-    *packet = describe_packet(sim, endpoint, drawn);
+    describe_packet(packet, sim, endpoint, drawn);
     owner->stream.sequence++;
     sim->statistics.created++;
     return true;

@@ -48,6 +48,50 @@ INLINE struct input_state input_unit_step(const struct tile *tile, size_t lane, 
     return state;
 }
 
+/* The VCs of a lane whose heads ask for an output VC in this cycle. */
+INLINE uint32_t input_unit_asking_vcs(const struct tile *tile, lane_t *at)
+{
+    uint32_t asking = 0;
+    FOR_EACH_BANK (bank, tile)
+        asking |= (uint32_t)(*plane_of(at, mask_plane(bank, MASK_WAITING)) ^
+                             *plane_of(at, mask_plane(bank, MASK_PARKED)))
+                  << bank * BANK_VCS;
+    return asking;
+}
+
+/* Which of WORD_LANES lanes have any. */
+INLINE uint64_t input_unit_asking_lanes(const struct tile *tile, lane_t *at)
+{
+    uint64_t quiet = 0;
+#pragma GCC unroll 8
+    for (size_t lane = 0; lane < WORD_LANES; lane += LANES) {
+        lanes none = ~(lanes){0};
+        FOR_EACH_BANK (bank, tile)
+            none &= lanes_equal(plane_load(at + lane, mask_plane(bank, MASK_WAITING)),
+                                plane_load(at + lane, mask_plane(bank, MASK_PARKED)));
+        quiet |= (uint64_t)lanes_mask(none) << lane;
+    }
+    return ~quiet;
+}
+
+/* Whether one VC's buffer has `flits` flits or more. */
+INLINE bool input_unit_holds(const struct tile *tile, lane_t *at, size_t vc, uint32_t flits)
+{
+    lane_t *fill = plane_of(at, bank_plane(&tile->bank, bank_of(tile, vc), tile->bank.fill));
+    return counter_at_least(fill, tile->bank.counter_bits, flits) & bank_bit(tile, vc);
+}
+
+/* If `blocked`, the head stops asking until `out_lane` frees a VC. */
+INLINE void input_unit_park(const struct tile *tile, size_t lane, size_t vc, size_t out_lane,
+                            bool blocked)
+{
+    lane_t *at = tile->planes + lane;
+    *plane_of(at, vc_plane(tile->banks, vc, VC_PEER_PORT + INPUT)) =
+        (lane_t)(out_lane - peer_origin(tile, lane));
+    *plane_of(at, mask_plane(bank_of(tile, vc), MASK_PARKED)) |=
+        (lane_t)(bank_bit(tile, vc) * blocked);
+}
+
 /* Lets the parked heads of a vector ask again whose output has freed a VC. */
 INLINE void input_unit_wake(const struct tile *tile, size_t lane)
 {
@@ -61,10 +105,13 @@ INLINE void input_unit_wake(const struct tile *tile, size_t lane)
         staying[bank] = (lanes){0};
     FOR_EACH_VC (walk, tile, live) {
         lanes output = plane_load(at, vc_plane(tile->banks, walk.vc, VC_PEER_PORT + INPUT));
-        staying[bank_of(tile, walk.vc)] |= lanes_zero(from_peer(tile, tile->scratch->released, lane, output)) & bank_bit(tile, walk.vc);
+        staying[bank_of(tile, walk.vc)] |=
+            lanes_zero(from_peer(tile, tile->scratch->released, lane, output)) &
+            bank_bit(tile, walk.vc);
     }
     FOR_EACH_BANK (bank, tile)
-        plane_store(at, mask_plane(bank, MASK_PARKED), plane_load(at, mask_plane(bank, MASK_PARKED)) & staying[bank]);
+        plane_store(at, mask_plane(bank, MASK_PARKED),
+                    plane_load(at, mask_plane(bank, MASK_PARKED)) & staying[bank]);
 }
 
 INLINE struct worm *input_unit_worm(const struct tile *tile, size_t lane, size_t vc)
@@ -83,6 +130,13 @@ INLINE void input_unit_set_left(const struct tile *tile, lane_t *at, size_t vc, 
         (lane_t)(counted ? flits - sent : MAX_COUNTED);
     *uncounted =
         (lane_t)(counted ? *uncounted & ~bank_bit(tile, vc) : *uncounted | bank_bit(tile, vc));
+}
+
+/* Notes the packet that a VC has just been granted for. */
+INLINE void input_unit_track(const struct tile *tile, size_t lane, size_t vc, uint32_t packet)
+{
+    *input_unit_worm(tile, lane, vc) = (struct worm){packet, 0};
+    input_unit_set_left(tile, tile->planes + lane, vc, tile->network->packets[packet].flits, 0);
 }
 
 INLINE void input_unit_recount(const struct tile *tile, uint32_t first_lane)

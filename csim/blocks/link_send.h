@@ -8,8 +8,8 @@
  *
  * A loop that ended with the mask would be mispredicted each time. These go in batches that lane 0
  * fills up, since sending a lane's code again, or its zero, changes nothing. */
-INLINE void link_send(uint8_t *slots, const struct link_targets *targets, const lane_t *flits, uint64_t flit_mask,
-                      const lane_t *credits, uint64_t credit_mask)
+INLINE void link_send(uint8_t *slots, const struct link_targets *targets, const lane_t *flits,
+                      uint64_t flit_mask, const lane_t *credits, uint64_t credit_mask)
 {
     enum { BATCH = 4 };
     do {

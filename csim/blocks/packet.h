@@ -26,12 +26,13 @@ struct packet_queue {
 
 INLINE void queue_push(struct packet_queue *queue, struct packet *packets, uint32_t packet)
 {
-    /* Record 0, which is no packet, takes the write where the queue is empty. */
     uint32_t first = queue->first;
-    packets[select_u32(first, queue->last, first)].next = packet;
+    /* Record 0, which is no packet, takes the write where the queue is empty. */
+    size_t before = select_u32(first, queue->last, first);
     packets[packet].next = NO_PACKET;
     queue->first = select_u32(first, first, packet);
     queue->last = packet;
+    packets[before].next = packet;
 }
 
 INLINE uint32_t queue_pop(struct packet_queue *queue, const struct packet *packets)

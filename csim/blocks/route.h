@@ -8,7 +8,8 @@
 #include "blocks/route_tree.h"
 
 /* `unit` is config->unit, which a caller may know as a constant. */
-INLINE struct route_answer route_by(enum route_unit unit, const struct route_config *config, struct route_query query)
+INLINE struct route_answer route_by(enum route_unit unit, const struct route_config *config,
+                                    struct route_query query)
 {
     switch (unit) {
     case ROUTE_MESH:

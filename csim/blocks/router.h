@@ -30,7 +30,7 @@ enum port_plane {
 enum mask_plane {
     MASK_BUSY,      /* input VCs whose front packet has been seen */
     MASK_WAITING,   /* routed, and asking for an output VC */
-    MASK_PARKED, /* waiting, and need not ask until the port VC_PEER_PORT frees a VC */
+    MASK_PARKED,    /* waiting, and need not ask until the port VC_PEER_PORT frees a VC */
     MASK_ACTIVE,    /* free to ask for the switch */
     MASK_UNCOUNTED, /* the packet's tail is further off than VC_LEFT can say */
     MASK_POINTER,   /* those after the one that last sent a flit */
@@ -75,9 +75,11 @@ struct router_tile {
 /* A head that asks for an output VC. Lanes count from the start of the tile. */
 struct vc_request {
     uint16_t in_lane, out_lane;
-    uint16_t in_vc, out_vc;
+    uint16_t in_index; /* of its input VC, among the tile's */
+    uint8_t in_vc, out_vc;
     uint32_t allowed;
     uint32_t packet;
+    uint32_t next_queue; /* beyond the output VC */
 };
 
 enum { NO_BID = UINT16_MAX, NO_BIDS_YET = NO_BID - 1, MAX_REQUESTS = TILE_LANES * MAX_VCS };
@@ -90,7 +92,7 @@ struct router_scratch {
     uint16_t choice[2][PLANE_LANES];
     uint16_t code[PLANE_LANES];     /* of the flit that each input sends */
     uint16_t released[PLANE_LANES]; /* not zero at an output that has just freed a VC */
-    uint16_t clear_bits[256][8]; /* NO_BID for each clear bit of a byte */
+    uint16_t clear_bits[256][8];    /* NO_BID for each clear bit of a byte */
     uint16_t nearest[TILE_LANES * MAX_BANKS][BANK_VCS];
     uint16_t bids[MAX_REQUESTS * MAX_BANKS][BANK_VCS];
     uint64_t winners[MAX_REQUESTS / 64];

@@ -24,12 +24,15 @@ INLINE struct work step_ports(const struct tile *tile, size_t tile_lanes, uint32
     uint64_t awake = 0;
     for (size_t lane = tile_lanes; lane;) {
         lane -= LANES;
-        awake = 2 * awake + lanes_any(lanes_load_bytes(flits + lane) | lanes_load_bytes(credits + lane) | plane_load(tile->planes + lane, PORT_HOLDING));
+        awake = 2 * awake + lanes_any(lanes_load_bytes(flits + lane) |
+                                      lanes_load_bytes(credits + lane) |
+                                      plane_load(tile->planes + lane, PORT_HOLDING));
     }
 
     struct work work = {0};
     FOR_EACH_VECTOR (lane, whole_switches(tile, awake, tile_lanes)) {
-        struct input_state input = input_unit_step(tile, lane, lanes_load_bytes(flits + lane), counter_bits);
+        struct input_state input =
+            input_unit_step(tile, lane, lanes_load_bytes(flits + lane), counter_bits);
         output_unit_step(tile, lane, lanes_load_bytes(credits + lane), counter_bits);
         *(lane_bytes *)(flits + lane) = *(lane_bytes *)(credits + lane) = (lane_bytes){0};
         work.ready |= vector_if(lane, lanes_any(input.ready));
@@ -56,13 +59,18 @@ INLINE void traverse_switch(const struct tile *tile, uint64_t vectors)
     tile->routers->flit_hops += flit_hops;
 }
 
+typedef void head_step_fn(struct routers *routers, const struct router_tile *state,
+                          uint64_t vectors);
+
 /* The last three arguments are those of tile_open. */
-INLINE void router_step(struct routers *routers, const struct router_tile *state, uint32_t vcs, uint32_t banks, bool wide)
+INLINE void router_step(struct routers *routers, const struct router_tile *state,
+                        head_step_fn *step_heads, uint32_t vcs, uint32_t banks, bool wide)
 {
     const struct tile tile = tile_open(routers, state, vcs, banks, wide);
     /* Buffers of 8 to 15 flits are common enough for a copy with the counters unrolled. */
-    struct work work = tile.bank.counter_bits == 4 ? step_ports(&tile, state->lanes, 4)
-                                                   : step_ports(&tile, state->lanes, tile.bank.counter_bits);
+    struct work work = tile.bank.counter_bits == 4
+                           ? step_ports(&tile, state->lanes, 4)
+                           : step_ports(&tile, state->lanes, tile.bank.counter_bits);
     FOR_EACH_VECTOR (lane, work.parked)
         input_unit_wake(&tile, lane);
     if (UNLIKELY(routers->uncounted_packets))
@@ -73,12 +81,19 @@ INLINE void router_step(struct routers *routers, const struct router_tile *state
     for (uint32_t left = tile.network->config.switch_allocator.iterations - 1; left; left--)
         switch_allocator_iterate(&tile, work.ready, false);
     if (work.waiting)
-        vc_allocator_step(&tile, state, work.waiting);
+        step_heads(routers, state, work.waiting);
     traverse_switch(&tile, work.ready);
 }
 
+/* The heads' scalar loops get a function, and so the registers, to themselves. */
 #define ROUTER_STEP(name, vcs, banks, wide)                                                        \
-    static void name(struct routers *routers, const struct router_tile *tile)                      \
+    NOINLINE void name##_heads(struct routers *routers, const struct router_tile *state,           \
+                               uint64_t vectors)                                                   \
     {                                                                                              \
-        router_step(routers, tile, vcs, banks, wide);                                              \
+        const struct tile tile = tile_open(routers, state, vcs, banks, wide);                      \
+        vc_allocator_step(&tile, vectors);                                                         \
+    }                                                                                              \
+    static void name(struct routers *routers, const struct router_tile *state)                     \
+    {                                                                                              \
+        router_step(routers, state, name##_heads, vcs, banks, wide);                               \
     }

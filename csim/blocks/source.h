@@ -7,7 +7,7 @@
 struct source {
     uint32_t packet;
     uint16_t left; /* flits */
-    uint8_t code;  /* of the VC last used */
+    uint16_t code; /* of the VC last used */
 };
 
 /* Moves on to the next VC that can take a head; false if none can. */
@@ -19,19 +19,20 @@ INLINE bool source_pick_vc(struct source *source, const uint16_t *credits,
     for (uint32_t tries = config->vcs; tries; tries--, vc++) {
         vc = select_u32(vc == config->vcs, 0, vc);
         if (credits[vc] >= needed) {
-            source->code = (uint8_t)(vc + 1);
+            source->code = (uint16_t)(vc + 1);
             return true;
         }
     }
     return false;
 }
 
-/* The code of the flit that leaves, or zero for want of a credit. */
-INLINE uint32_t source_send(struct source *source, uint16_t *credits)
+/* Spends a credit on the next flit; false for want of one. */
+INLINE bool source_send(struct source *source, uint16_t *credits)
 {
-    uint16_t *credit = &credits[source->code - 1];
+    uint16_t *credit = &credits[(size_t)source->code - 1];
     if (UNLIKELY(!*credit))
-        return 0;
+        return false;
     --*credit;
-    return source->code | (uint32_t)(--source->left == 0) * CODE_TAIL;
+    source->left--;
+    return true;
 }

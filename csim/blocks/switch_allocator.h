@@ -12,19 +12,22 @@ INLINE uint32_t live_vcs(const struct tile *tile, size_t lane, enum side side)
     uint32_t live = 0;
     if (!tile->few_vcs)
         FOR_EACH_BANK (bank, tile)
-            live |= lanes_or(lanes_load(wires(tile->scratch->ready[side][bank]) + lane)) << bank * BANK_VCS;
+            live |= lanes_or(lanes_load(wires(tile->scratch->ready[side][bank]) + lane))
+                    << bank * BANK_VCS;
     return live;
 }
 
 INLINE lanes is_chosen(const struct tile *tile, size_t lane, enum side by, lanes peer)
 {
-    return lanes_equal(from_peer(tile, tile->scratch->choice[by], lane, peer), peer_numbers(tile, lane));
+    return lanes_equal(from_peer(tile, tile->scratch->choice[by], lane, peer),
+                       peer_numbers(tile, lane));
 }
 
 /* Each port of one side picks a peer that is ready for it, round robin; all ones if it has none.
  * When `answering`, only among the peers that have just picked it. An output also tells its
  * choice which of that input's VCs it can serve. */
-INLINE void switch_allocator_choose(const struct tile *tile, size_t lane, enum side side, bool answering)
+INLINE void switch_allocator_choose(const struct tile *tile, size_t lane, enum side side,
+                                    bool answering)
 {
     struct router_scratch *scratch = tile->scratch;
     lane_t *at = tile->planes + lane;
@@ -44,7 +47,8 @@ INLINE void switch_allocator_choose(const struct tile *tile, size_t lane, enum s
             idle |= ~is_chosen(tile, lane, !side, peer);
         lanes any = {0};
         FOR_EACH_BANK (bank, tile) {
-            peer_vcs[vc][bank] = from_peer(tile, scratch->ready[!side][bank], lane, peer) & code_mask(tile, peer_code, bank) & ~idle;
+            peer_vcs[vc][bank] = from_peer(tile, scratch->ready[!side][bank], lane, peer) &
+                                 code_mask(tile, peer_code, bank) & ~idle;
             any |= peer_vcs[vc][bank];
         }
         distances[vc] = (peer - pointer) | lanes_zero(any);
@@ -62,7 +66,8 @@ INLINE void switch_allocator_choose(const struct tile *tile, size_t lane, enum s
 }
 
 /* Records a match; `code` is zero in the lanes that have none. */
-INLINE void commit_match(const struct tile *tile, size_t lane, enum side side, lanes code, lanes peer, bool first_iteration)
+INLINE void commit_match(const struct tile *tile, size_t lane, enum side side, lanes code,
+                         lanes peer, bool first_iteration)
 {
     lane_t *at = tile->planes + lane;
     if (first_iteration) {
@@ -114,7 +119,8 @@ INLINE void pick_vc(const struct tile *tile, lane_t *at, lanes *vcs, lanes none)
         lanes pointer = plane_load(at, mask_plane(bank, MASK_POINTER));
         lanes candidates = vcs[bank] & (pointer | lanes_zero(ahead));
         vcs[bank] = candidates & -candidates & unpicked;
-        plane_store(at, mask_plane(bank, MASK_POINTER), (candidates ^ -candidates) | ~unpicked | (pointer & none));
+        plane_store(at, mask_plane(bank, MASK_POINTER),
+                    (candidates ^ -candidates) | ~unpicked | (pointer & none));
         unpicked &= lanes_zero(candidates);
     }
 }
@@ -169,9 +175,10 @@ INLINE void switch_allocator_retire(const struct tile *tile, size_t lane, enum s
     }
 }
 
-/* One iteration, which leaves its matches in PORT_MOVED. Separable input-first is iSLIP with a choice at the
- * inputs ahead of it. */
-INLINE void switch_allocator_iterate(const struct tile *tile, uint64_t vectors, bool first_iteration)
+/* One iteration, which leaves its matches in PORT_MOVED. Separable input-first is iSLIP with a
+ * choice at the inputs ahead of it. */
+INLINE void switch_allocator_iterate(const struct tile *tile, uint64_t vectors,
+                                     bool first_iteration)
 {
     if (!first_iteration)
         FOR_EACH_VECTOR (lane, vectors) {

@@ -48,11 +48,14 @@ INLINE struct tile tile_open(struct routers *routers, const struct router_tile *
     return tile;
 }
 
-#define FOR_EACH_BANK(bank, tile) _Pragma("GCC unroll 2") for (uint32_t bank = 0; bank < (tile)->banks; bank++)
+#define FOR_EACH_BANK(bank, tile)                                                                  \
+    _Pragma("GCC unroll 2") for (uint32_t bank = 0; bank < (tile)->banks; bank++)
 
 /* A set of a tile's vectors is a mask; this visits the first lane of each. */
-#define FOR_EACH_VECTOR(lane, set) \
-    for (uint64_t lane##_rest = (set), lane; lane##_rest && ((lane) = (size_t)lowest_bit(lane##_rest) * LANES, true); lane##_rest &= lane##_rest - 1)
+#define FOR_EACH_VECTOR(lane, set)                                                                 \
+    for (uint64_t lane##_rest = (set), lane;                                                       \
+         lane##_rest && ((lane) = (size_t)lowest_bit(lane##_rest) * LANES, true);                  \
+         lane##_rest &= lane##_rest - 1)
 
 INLINE uint64_t vector_if(size_t lane, bool wanted)
 {

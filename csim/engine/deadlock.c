@@ -58,9 +58,8 @@ static int64_t head_blocker(const struct search *search, uint32_t buffer)
     uint32_t position = sim->fabric->routing.position[search->graph->owner[port]];
     uint32_t index = graph_port_index(search->graph, port);
     struct route_answer answer =
-        route(&sim->network.route,
-              (struct route_query){position, index, buffer % search->vcs,
-                                   packet->address, packet->choice});
+        route(&sim->network.route, (struct route_query){position, index, buffer % search->vcs,
+                                                        packet->address, packet->choice});
     uint32_t out_port = port - index + answer.port;
     uint32_t room = config->flow_control == FLOW_WORMHOLE ? 0 : packet->flits;
     int64_t blocker = NOTHING;

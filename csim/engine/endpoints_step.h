@@ -36,7 +36,7 @@ INLINE uint64_t ringing_alarms(const uint8_t *alarms, uint64_t cycle)
 /* Draws the endpoint's packet only now that it can start, so a blocked source takes no memory. */
 INLINE bool draw_packet(flitloom_sim *sim, uint32_t endpoint)
 {
-    struct traffic_stream *stream = &sim->endpoints.each[endpoint].stream;
+    struct traffic_stream *stream = &sim->endpoints.streams[endpoint];
     struct traffic_packet drawn = traffic_peek(&sim->traffic, stream, endpoint);
     if (!create_packet(sim, endpoint, drawn))
         return false;
@@ -46,7 +46,7 @@ INLINE bool draw_packet(flitloom_sim *sim, uint32_t endpoint)
     return true;
 }
 
-INLINE bool start_packets(flitloom_sim *sim, struct endpoint_group *group, uint32_t first)
+NOINLINE bool start_packets(flitloom_sim *sim, struct endpoint_group *group, uint32_t first)
 {
     struct network *network = &sim->network;
     uint32_t vcs = network->config.vcs;
@@ -55,29 +55,54 @@ INLINE bool start_packets(flitloom_sim *sim, struct endpoint_group *group, uint3
     uint64_t started = 0;
     FOR_EACH_BIT (bit, waiting & ~group->sending) {
         uint32_t index = first + (uint32_t)bit;
-        struct endpoint *endpoint = &sim->endpoints.each[index];
-        if (endpoint->stream.due <= cycle &&
-            source_pick_vc(&endpoint->source, &sim->endpoints.credits[(size_t)index * vcs],
+        struct source *source = &sim->endpoints.sources[index];
+        struct traffic_stream *stream = &sim->endpoints.streams[index];
+        if (stream->due <= cycle &&
+            source_pick_vc(source, &sim->endpoints.credits[(size_t)index * vcs],
                            &network->config)) {
             if (sim->host)
-                endpoint->stream.due = NEVER;
+                stream->due = NEVER;
             else if (!draw_packet(sim, index))
                 return false;
             size_t entry = network->wiring[sim->endpoints.first_lane + index].downstream;
-            queue_push(&network->queues[entry + code_vc(endpoint->source.code)],
-                       network->packets, endpoint->source.packet);
+            queue_push(&network->queues[entry + code_vc(source->code)], network->packets,
+                       source->packet);
             started |= UINT64_C(1) << bit;
         }
-        waiting ^= (uint64_t)(endpoint->stream.due > cycle) << bit;
+        waiting ^= (uint64_t)(stream->due > cycle) << bit;
     }
     group->waiting = waiting;
     group->sending |= started;
     return true;
 }
 
-INLINE bool step_sources(flitloom_sim *sim, struct endpoint_group *group, uint32_t first)
+NOINLINE void send_flits(flitloom_sim *sim, struct endpoint_group *group, uint32_t first)
 {
     uint8_t *slots = delay_line_flits(&sim->network.links);
+    size_t vcs = sim->network.config.vcs;
+    uint16_t *credits = sim->endpoints.credits + first * vcs;
+    struct source *sources = sim->endpoints.sources + first;
+    const struct link_targets *targets = sim->network.targets + sim->endpoints.first_lane + first;
+    __asm__("" : "+r"(credits), "+r"(sources), "+r"(targets));
+    uint64_t sent = group->sending & ~group->paused;
+    uint64_t finished = 0;
+    FOR_EACH_BIT (bit, sent) {
+        if (!source_send(&sources[bit], credits + bit * vcs)) {
+            sent ^= UINT64_C(1) << bit;
+            continue;
+        }
+        /* A router finds the tail by counting, so the code needs no mark. */
+        slots[targets[bit].flit] = (uint8_t)sources[bit].code;
+        finished |= (uint64_t)(sources[bit].left == 0) << bit;
+    }
+    group->sending &= ~finished;
+    /* A host supplies each flit. */
+    if (sim->host)
+        group->paused |= sent;
+}
+
+INLINE bool step_sources(flitloom_sim *sim, struct endpoint_group *group, uint32_t first)
+{
     size_t vcs = sim->network.config.vcs;
     uint32_t lane = sim->endpoints.first_lane + first;
     uint16_t *credits = sim->endpoints.credits + first * vcs;
@@ -87,23 +112,10 @@ INLINE bool step_sources(flitloom_sim *sim, struct endpoint_group *group, uint32
         credits[bit * vcs + code_vc(returned.code[bit])]++;
 
     group->waiting |= ringing_alarms(sim->endpoints.alarms + first, sim->cycle);
-    if (!start_packets(sim, group, first))
+    if (group->waiting & ~group->sending && !start_packets(sim, group, first))
         return false;
 
-    struct endpoint *endpoints = sim->endpoints.each + first;
-    const struct link_targets *targets = sim->network.targets + lane;
-    uint64_t sent = 0;
-    uint64_t finished = 0;
-    FOR_EACH_BIT (bit, group->sending & ~group->paused) {
-        uint32_t code = source_send(&endpoints[bit].source, credits + bit * vcs);
-        slots[targets[bit].flit] = (uint8_t)code;
-        sent |= (uint64_t)(code != 0) << bit;
-        finished |= (uint64_t)(code / CODE_TAIL) << bit;
-    }
-    group->sending &= ~finished;
-    /* A host supplies each flit. */
-    if (sim->host)
-        group->paused |= sent;
+    send_flits(sim, group, first);
     return true;
 }
 
@@ -150,7 +162,7 @@ INLINE void step_sinks(flitloom_sim *sim, struct endpoint_group *group, uint32_t
         uint32_t packet =
             queue_pop(&sim->network.queues[(lane + bit) * vcs + code_vc(flits.code[bit])], packets);
         statistics_deliver(&sim->statistics, &packets[packet], sim->cycle, first + (uint32_t)bit);
-        sim->endpoints.each[first + bit].delivered = packet;
+        sim->endpoints.delivered[first + bit] = packet;
         packets[packet].next = sim->pool.free;
         sim->pool.free = packet;
     }

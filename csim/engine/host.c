@@ -105,7 +105,7 @@ static bool check_flit(const flitloom_sim *sim, struct open_packet open, const f
 
 static bool open_packet(flitloom_sim *sim, uint32_t endpoint, const flitloom_flit *flit)
 {
-    struct traffic_stream *stream = &sim->endpoints.each[endpoint].stream;
+    struct traffic_stream *stream = &sim->endpoints.streams[endpoint];
     if ((!sim->pool.free && !pool_grow(sim)) || !reserve_payload(sim, sim->pool.free, 0))
         return false;
     struct traffic_packet drawn = {flit->destination, flit->length, traffic_choice_random(stream),
@@ -131,7 +131,7 @@ bool flitloom_host_offer(flitloom_sim *sim, uint32_t endpoint, const flitloom_fl
         return fail(error, FLITLOOM_INVALID, "endpoint %u still holds the flit last offered",
                     endpoint);
     struct open_packet *open = &sim->host->open[endpoint];
-    struct source *source = &sim->endpoints.each[endpoint].source;
+    struct source *source = &sim->endpoints.sources[endpoint];
     if (!check_flit(sim, *open, flit, error))
         return false;
     if (!(open->flits ? reserve_payload(sim, source->packet, open->flits)

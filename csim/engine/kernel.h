@@ -13,7 +13,7 @@ struct kernel {
 extern const struct kernel portable_kernel, avx2_kernel;
 
 /* For switches of more than BYTE_LANE_PORTS ports. */
-router_step_fn step_widest_routers;
+extern router_step_fn *const step_widest_routers;
 
 static inline const struct kernel *fastest_kernel(void)
 {

@@ -3,7 +3,6 @@
 #include "blocks/router_step.h"
 #include "engine/kernel.h"
 
-void step_widest_routers(struct routers *routers, const struct router_tile *tile)
-{
-    router_step(routers, tile, 0, 0, true);
-}
+ROUTER_STEP(step_any, 0, 0, true)
+
+router_step_fn *const step_widest_routers = step_any;

@@ -10,7 +10,7 @@ uint32_t engine_port_bytes(const struct router_config *config)
     routers_plan(&routers, &network);
     size_t per_vc = sizeof(struct packet_queue) + 2 * sizeof(uint16_t);
     return routers.plane_count + (uint32_t)(config->vcs * per_vc + sizeof(struct link_targets) +
-                                             sizeof(struct lane_wiring));
+                                            sizeof(struct lane_wiring));
 }
 
 static uint32_t switch_span(uint32_t ports)
@@ -97,10 +97,15 @@ static bool size_links(flitloom_sim *sim, uint32_t lanes, flitloom_error *error)
             max_u32(sim->longest_delay, max_u32(flit_delay(sim, port), credit_delay(sim, port)));
     uint64_t reach = 2 * (uint64_t)lanes * sim->longest_delay;
     if (reach + 2 * (uint64_t)lanes > UINT32_MAX)
-        return fail(error, FLITLOOM_INVALID, "%u ports with links of up to %u cycles pass the limit of 2^31 port-cycles in flight", lanes, sim->longest_delay);
+        return fail(
+            error, FLITLOOM_INVALID,
+            "%u ports with links of up to %u cycles pass the limit of 2^31 port-cycles in flight",
+            lanes, sim->longest_delay);
     double bytes = (double)lanes * graph->port_bytes + (double)reach * DELAY_LINE_LENGTH;
     if (bytes > (double)memory_size())
-        return fail(error, FLITLOOM_NO_MEMORY, "the fabric needs %.1f GiB of memory, and this machine has %.1f", bytes * 0x1p-30, (double)memory_size() * 0x1p-30);
+        return fail(error, FLITLOOM_NO_MEMORY,
+                    "the fabric needs %.1f GiB of memory, and this machine has %.1f",
+                    bytes * 0x1p-30, (double)memory_size() * 0x1p-30);
     sim->network.links = (struct delay_line){.lanes = lanes, .reach = reach};
     return true;
 }
@@ -129,10 +134,12 @@ static void wire_switches(flitloom_sim *sim)
     const struct graph *graph = &sim->fabric->graph;
     struct lane_wiring *wiring = sim->network.wiring;
     /* Spare lanes are stepped with the rest, and need an origin too. */
-    for (const struct router_tile *tile = sim->routers.tiles; tile < sim->routers.tiles + sim->routers.tile_count; tile++)
+    for (const struct router_tile *tile = sim->routers.tiles;
+         tile < sim->routers.tiles + sim->routers.tile_count; tile++)
         for (uint32_t lane = 0; lane < tile->lanes; lane++) {
             wiring[tile->first_lane + lane].first_lane = (uint16_t)lane;
-            wiring[tile->first_lane + lane].origin = (uint16_t)(lane - lane % (tile->span ?: NARROW_PORTS));
+            wiring[tile->first_lane + lane].origin =
+                (uint16_t)(lane - lane % (tile->span ?: NARROW_PORTS));
         }
     for (uint32_t index = 0; index < graph->switches; index++) {
         struct lane_wiring *first = &wiring[sim->switch_lanes[index]];
@@ -148,7 +155,9 @@ static void allocate_endpoints(flitloom_sim *sim, uint32_t padded, bool sinks_st
     struct endpoints *endpoints = &sim->endpoints;
     const struct router_config *config = &sim->network.config;
     size_t vcs = (size_t)endpoints->count * config->vcs;
-    ARENA_NEW(&sim->arena, endpoints->each, padded);
+    ARENA_NEW(&sim->arena, endpoints->streams, padded);
+    ARENA_NEW(&sim->arena, endpoints->sources, padded);
+    ARENA_NEW(&sim->arena, endpoints->delivered, padded);
     ARENA_NEW(&sim->arena, endpoints->groups, padded / GROUP_ENDPOINTS);
     ARENA_NEW(&sim->arena, endpoints->alarms, padded);
     ARENA_NEW(&sim->arena, endpoints->credits, vcs);
@@ -161,7 +170,7 @@ static void allocate_endpoints(flitloom_sim *sim, uint32_t padded, bool sinks_st
     for (size_t vc = 0; vc < vcs; vc++)
         endpoints->credits[vc] = (uint16_t)config->buffer;
     for (uint32_t endpoint = 0; endpoint < padded; endpoint++)
-        endpoints->each[endpoint].stream.due = NEVER;
+        endpoints->streams[endpoint].due = NEVER;
 }
 
 bool place_fabric(flitloom_sim *sim, bool probed, bool sinks_stall, flitloom_error *error)

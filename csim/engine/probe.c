@@ -132,20 +132,21 @@ static void sample_switches(flitloom_sim *sim)
 static void show_refused_offer(const flitloom_sim *sim, uint32_t index, const uint16_t *sent,
                                flitloom_wire *offer)
 {
-    const struct endpoint *endpoint = &sim->endpoints.each[index];
+    const struct source *source = &sim->endpoints.sources[index];
+    const struct traffic_stream *stream = &sim->endpoints.streams[index];
     const struct endpoint_group *group = group_of(sim, index);
-    const struct packet *packet = &sim->network.packets[endpoint->source.packet];
+    const struct packet *packet = &sim->network.packets[source->packet];
     bool sending = group->sending & group_bit(index);
-    uint32_t left = endpoint->source.left;
+    uint32_t left = source->left;
     struct packet undrawn;
-    if (group->paused & group_bit(index) || (!sending && endpoint->stream.due > sim->cycle))
+    if (group->paused & group_bit(index) || (!sending && stream->due > sim->cycle))
         return;
     if (!sending && !sim->host) {
-        describe_packet(&undrawn, sim, index, traffic_peek(&sim->traffic, &endpoint->stream, index));
+        describe_packet(&undrawn, sim, index, traffic_peek(&sim->traffic, stream, index));
         packet = &undrawn;
         left = undrawn.flits;
     }
-    show_flit(sim, offer, packet, sending ? sent[code_vc(endpoint->source.code)] : 0,
+    show_flit(sim, offer, packet, sending ? sent[code_vc(source->code)] : 0,
               1 | (left == 1 ? CODE_TAIL : 0));
 }
 
@@ -160,7 +161,8 @@ static void sample_source(flitloom_sim *sim, uint32_t index)
     flitloom_wire *offer = cleared_wire(probe, port + graph->endpoints);
     uint32_t code = flit_code(sim, port, lane);
     if (code) {
-        show_flit(sim, wire, &sim->network.packets[sim->endpoints.each[index].source.packet],
+        code |= sim->endpoints.sources[index].left ? 0 : CODE_TAIL;
+        show_flit(sim, wire, &sim->network.packets[sim->endpoints.sources[index].packet],
                   count_flit(sent, code), code);
         memcpy(offer, wire, probe->wire_bytes);
         offer->vc = 0;
@@ -186,7 +188,7 @@ static void sample_sink(flitloom_sim *sim, uint32_t index)
     wire->credit = !(group_of(sim, index)->stalled & group_bit(index));
     if (!code)
         return;
-    uint32_t packet = code & CODE_TAIL ? sim->endpoints.each[index].delivered
+    uint32_t packet = code & CODE_TAIL ? sim->endpoints.delivered[index]
                                        : sim->network.queues[lane * vcs + code_vc(code)].first;
     show_flit(sim, wire, &sim->network.packets[packet],
               count_flit(sim->probe->handed + index * vcs, code), code);

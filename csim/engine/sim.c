@@ -14,7 +14,7 @@ static void start_traffic(flitloom_sim *sim)
     sim->window = (struct window){.start = sim->fabric->warmup, .end = sim->traffic.end};
     for (uint32_t endpoint = 0; endpoint < endpoints->count; endpoint++) {
         struct traffic_stream stream = traffic_start(&sim->traffic, endpoint);
-        endpoints->each[endpoint].stream = stream;
+        endpoints->streams[endpoint] = stream;
         endpoints->alarms[endpoint] = (uint8_t)stream.due;
         endpoints->live += stream.due != NEVER;
     }
@@ -102,7 +102,7 @@ static bool sources_lag(const flitloom_sim *sim)
     double total = 0;
     double most = 0;
     for (uint32_t endpoint = 0; endpoint < sim->endpoints.count; endpoint++) {
-        uint64_t due = sim->endpoints.each[endpoint].stream.due;
+        uint64_t due = sim->endpoints.streams[endpoint].due;
         double lag = due < sim->cycle ? (double)(sim->cycle - due) : 0;
         total += lag;
         most = lag > most ? lag : most;
@@ -121,7 +121,7 @@ static void close_window(flitloom_sim *sim)
     if (!sim->saturated)
         return;
     for (uint32_t endpoint = 0; endpoint < sim->endpoints.count; endpoint++)
-        sim->endpoints.each[endpoint].stream.due = NEVER;
+        sim->endpoints.streams[endpoint].due = NEVER;
     sim->endpoints.live = 0;
 }
 
@@ -140,7 +140,7 @@ static void skip_idle_time(flitloom_sim *sim, uint64_t limit)
     uint64_t next =
         min_u64(limit, sim->cycle < sim->window.start ? sim->window.start : sim->window.end);
     for (uint32_t endpoint = 0; endpoint < sim->endpoints.count; endpoint++)
-        next = min_u64(next, sim->endpoints.each[endpoint].stream.due);
+        next = min_u64(next, sim->endpoints.streams[endpoint].due);
     /* The cycle before is stepped, so that whatever is to happen at `next` does. */
     if (next > sim->cycle)
         sim->cycle = next - 1;

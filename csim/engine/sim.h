@@ -19,16 +19,12 @@ struct endpoint_group {
     uint64_t stalled;
 };
 
-struct endpoint {
-    struct traffic_stream stream;
-    struct source source;
-    uint32_t delivered; /* the last packet, whose record lasts until the next cycle */
-};
-
 struct endpoints {
     uint32_t count, first_lane;
-    uint32_t live; /* those whose traffic has a packet still to come */
-    struct endpoint *each;
+    uint32_t live;                  /* those whose traffic has a packet still to come */
+    struct traffic_stream *streams; /* [endpoint] */
+    struct source *sources;         /* [endpoint] */
+    uint32_t *delivered; /* [endpoint]: the last packet, whose record lasts until the next cycle */
     struct endpoint_group *groups;
     uint8_t *alarms;   /* [endpoint]: the low byte of its next due cycle */
     uint16_t *credits; /* [endpoint][vc] */
@@ -97,9 +93,9 @@ bool pool_grow(flitloom_sim *sim);
 
 /* The record of an endpoint's next packet. */
 INLINE void describe_packet(struct packet *packet, const flitloom_sim *sim, uint32_t endpoint,
-                                     struct traffic_packet drawn)
+                            struct traffic_packet drawn)
 {
-    const struct traffic_stream *stream = &sim->endpoints.each[endpoint].stream;
+    const struct traffic_stream *stream = &sim->endpoints.streams[endpoint];
     packet->address = sim->fabric->routing.address[drawn.destination];
     packet->choice = route_choice(&sim->network.route, drawn.choice_random);
     packet->hops = 0;
@@ -115,13 +111,13 @@ INLINE bool create_packet(flitloom_sim *sim, uint32_t endpoint, struct traffic_p
 {
     if (UNLIKELY(!sim->pool.free) && !pool_grow(sim))
         return false;
-    struct endpoint *owner = &sim->endpoints.each[endpoint];
+    struct source *source = &sim->endpoints.sources[endpoint];
     struct packet *packet = &sim->network.packets[sim->pool.free];
-    owner->source.packet = sim->pool.free;
-    owner->source.left = (uint16_t)drawn.flits;
+    source->packet = sim->pool.free;
+    source->left = (uint16_t)drawn.flits;
     sim->pool.free = packet->next;
     describe_packet(packet, sim, endpoint, drawn);
-    owner->stream.sequence++;
+    sim->endpoints.streams[endpoint].sequence++;
     sim->statistics.created++;
     return true;
 }

@@ -3,7 +3,11 @@
 
 enum {
     MAX_ENDPOINTS = 1 << 22,
+#ifdef FUZZING
+    MAX_FABRIC_PORTS = 1 << 10, /* so that the fuzzer's time goes to the readers */
+#else
     MAX_FABRIC_PORTS = 1 << 26,
+#endif
     MAX_PORTS = 512,
     MAX_VCS = 32,
     MAX_BUFFER = 1024,

@@ -9,8 +9,7 @@
 /* In the order of the POLICY parameter of flitloom_route.sv. */
 #define ROUTE_UNITS(X)                                                                             \
     X(ROUTE_MESH)                                                                                  \
-    X(ROUTE_TORUS) X(ROUTE_FATTREE) X(ROUTE_FLY) X(ROUTE_FLATFLY) X(ROUTE_DRAGONFLY)               \
-        X(ROUTE_TABLE)
+    X(ROUTE_TORUS) X(ROUTE_FATTREE) X(ROUTE_FLY) X(ROUTE_FLATFLY) X(ROUTE_DRAGONFLY) X(ROUTE_TABLE)
 #define ROUTE_ENUMERATOR(unit) unit,
 enum route_unit { ROUTE_UNITS(ROUTE_ENUMERATOR) };
 

@@ -3,18 +3,32 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+/* The two ends of the link that fills a waiting buffer. */
+struct channel {
+    char from[32], to[32];
+};
+
+static struct channel channel_into(const flitloom_fabric *fabric, uint32_t port)
+{
+    struct channel channel;
+    flitloom_wire_name(fabric, flitloom_fabric_port(fabric, port).upstream, channel.from,
+                       sizeof channel.from);
+    flitloom_wire_name(fabric, port, channel.to, sizeof channel.to);
+    return channel;
+}
+
 static json_t *deadlock_json(const flitloom_fabric *fabric, const flitloom_sim *sim)
 {
     const flitloom_wait *waits = NULL;
     json_t *cycle = json_array();
     for (size_t at = 0, count = flitloom_sim_deadlock(sim, &waits); at < count; at++) {
-        flitloom_port port = flitloom_fabric_port(fabric, waits[at].port);
-        json_array_append_new(
-            cycle, json_pack("{s:{s:i, s:i, s:i, s:i}, s:{s:i, s:o, s:i}}", "channel", "from",
-                             flitloom_fabric_port(fabric, port.upstream).node, "to", port.node,
-                             "port", port.index, "vc", waits[at].vc, "packet", "source",
-                             waits[at].source, "sequence", json_count(waits[at].sequence),
-                             "destination", waits[at].destination));
+        struct channel channel = channel_into(fabric, waits[at].port);
+        json_t *where = json_pack("{s:s, s:s, s:i}", "from", channel.from, "to", channel.to, "vc",
+                                  waits[at].vc);
+        json_t *who =
+            json_pack("{s:i, s:o, s:i}", "source", waits[at].source, "sequence",
+                      json_count(waits[at].sequence), "destination", waits[at].destination);
+        json_array_append_new(cycle, json_pack("{s:o, s:o}", "channel", where, "packet", who));
     }
     return cycle;
 }
@@ -57,11 +71,10 @@ static void print_deadlock(const flitloom_fabric *fabric, const flitloom_sim *si
     if (count)
         puts("\nThe packet in each buffer waits for the next, and the last for the first:");
     for (size_t at = 0; at < count; at++) {
-        flitloom_port port = flitloom_fabric_port(fabric, waits[at].port);
-        printf(
-            "  switch %u -> switch %u port %u, VC %u: packet %u of endpoint %u, for endpoint %u\n",
-            flitloom_fabric_port(fabric, port.upstream).node, port.node, port.index, waits[at].vc,
-            waits[at].sequence, waits[at].source, waits[at].destination);
+        struct channel channel = channel_into(fabric, waits[at].port);
+        printf("  %s -> %s, VC %u: packet %u of endpoint %u, for endpoint %u\n", channel.from,
+               channel.to, waits[at].vc, waits[at].sequence, waits[at].source,
+               waits[at].destination);
     }
 }
 

@@ -51,7 +51,7 @@ $(BUILD)/libflitloom.a: $(LIBRARY)
 	@$(AR) rcs $@ $(BUILD)/flitloom.o
 
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(FILE_FLAGS) -MMD -MP -c -o $@ $<
-$(BUILD)/%_avx2.o: FILE_FLAGS := $(AVX2)
+$(BUILD)/csim/engine/kernel_%.o: FILE_FLAGS = $(KERNEL_FLAGS) $(if $(filter %_avx2.o,$@),$(AVX2))
 
 $(BUILD)/%.o: %.c
 	@echo "CC $<"

@@ -103,7 +103,7 @@ module flitloom_router #(
         .position_i,
         .routes_i,
         .address_i (32'(header[ADDRESS_BITS-1:0])),
-        .choice_i  (32'(header >> ADDRESS_BITS) & ~(32'hffffffff << CHOICE_BITS)),
+        .choice_i  (32'(64'(header[ADDRESS_BITS+CHOICE_BITS-1:0]) >> ADDRESS_BITS)),
         .in_class_i(CLASS_1[vc_i[p*VC_BITS+:VC_BITS]]),
         .port_o    (route_port),
         .class_o   (route_class)
@@ -146,10 +146,8 @@ module flitloom_router #(
       // Cut-through takes only a VC with room for the whole packet. Store-and-forward also waits
       // until all of it is here.
       assign asking = waiting[v] && (FLOW_CONTROL != 2 || fills[v*FILL_BITS+:FILL_BITS] >= length);
-      always_comb begin
-        fitting = '1;
-        if (FLOW_CONTROL != 0)
-          for (int w = 0; w < VCS; w++) fitting[w] = credits[port][w*FILL_BITS+:FILL_BITS] >= length;
+      for (genvar w = 0; w < VCS; w++) begin : g_room
+        assign fitting[w] = FLOW_CONTROL == 0 || credits[port][w*FILL_BITS+:FILL_BITS] >= length;
       end
 
       assign wanted_ports[HEAD*PORT_BITS+:PORT_BITS] = port;

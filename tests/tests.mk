@@ -6,12 +6,17 @@ FUZZ_SECONDS ?= 30
 # Both builds' suites share the Verilog that either has built.
 export FLITLOOM_CACHE ?= $(abspath build/cache)
 
-.PHONY: test suites bench fuzz lint
+.PHONY: test example suites bench fuzz lint
 
 test:
 	@.ci/packages install build verilog test
-	@+$(SUBMAKE) programs suites
+	@+$(SUBMAKE) programs example suites
 	@+$(SUBMAKE) suites BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZE)'
+
+# Built as a user would. The formula in docs/router.md gives 15*4 + 14 + 2 + 3 cycles.
+example: $(BUILD)/libflitloom.a
+	@$(CC) $(WARNINGS) -Icsim/include -o $(BUILD)/send harness/c/send.c $< $(LIBS)
+	$(BUILD)/send | grep -x 'cycle 79: beef'
 
 # One suite alone: make suite-timing
 suites: $(addprefix suite-,$(SUITES))
@@ -33,10 +38,12 @@ bench:
 $(BUILD)/tests/fuzz/description: $(BUILD)/tests/fuzz/description.o $(LIBRARY)
 	@$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS)
 
+# The step functions take minutes to instrument; `make test` has them under the sanitizers.
 fuzz:
 	@.ci/packages install build fuzz
 	@+$(SUBMAKE) $(BUILD)/fuzz/tests/fuzz/description BUILD=$(BUILD)/fuzz CC=clang \
-	    CFLAGS='-O1 -g $(SANITIZE) -fsanitize=fuzzer-no-link -DFUZZING -Wno-pass-failed'
+	    CFLAGS='-O1 -g $(SANITIZE) -fsanitize=fuzzer-no-link -DFUZZING' \
+	    KERNEL_FLAGS='-fno-sanitize=all -fno-sanitize-coverage=trace-cmp -Wno-pass-failed'
 	@mkdir -p $(BUILD)/fuzz/corpus
 	$(BUILD)/fuzz/tests/fuzz/description -seed=1 -max_total_time=$(FUZZ_SECONDS) -max_len=2048 \
 	    -timeout=30 -verbosity=0 -print_final_stats=1 -artifact_prefix=$(BUILD)/fuzz/ \

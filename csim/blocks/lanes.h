@@ -157,7 +157,7 @@ INLINE lanes lanes_lookup(const lane_t *table, uint32_t span, lanes index)
 #if defined(LANES_AVX2)
     /* A shuffle gives zero for an index with its top bit set: for one outside its segment. */
     const __m256i outside = _mm256_set1_epi8(0x70);
-    for (const lane_t *end = table + span; table < end; table += 2 * SEGMENT_LANES)
+    for (const lane_t *end = table + span; table < end; table += LANES)
 #pragma GCC unroll 2
         for (size_t half = 0; half < 2; half++, index -= SEGMENT_LANES) {
             __m256i segment = _mm256_broadcastsi128_si256(((const __m128i *)table)[half]);

@@ -46,7 +46,7 @@ flitloom_sim *flitloom_sim_open(const flitloom_fabric *fabric, unsigned flags,
             host_open(sim);
         if (probed || hosted)
             probe_open(sim, probed);
-        if (!sim->arena.failed)
+        if (!sim->arena.failed && pool_grow(sim))
             return sim;
         fail_memory(error);
     }

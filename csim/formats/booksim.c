@@ -271,7 +271,7 @@ static double translate_sizes(struct translation *t)
         settings_reject(t->from, "packet_size_rate", "every rate is zero");
     if (sizes.count > 1)
         put(t, "traffic.packet_weights", "packet_size_rate", weights);
-    return total ? flits / total : 1;
+    return total > 0 ? flits / total : 1;
 }
 
 /* Two of the three are given, and the one that is negative follows from the rate. */

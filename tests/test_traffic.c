@@ -140,8 +140,9 @@ static double dispersion(const struct census *census, uint32_t bins)
 {
     double mean = (double)census->packets / ENDPOINTS / bins;
     double squares = 0;
-    for (uint32_t at = 0; at < ENDPOINTS * bins; at++)
-        squares += pow(census->heads[at / bins][at % bins] - mean, 2);
+    for (uint32_t endpoint = 0; endpoint < ENDPOINTS; endpoint++)
+        for (uint32_t bin = 0; bin < bins; bin++)
+            squares += pow(census->heads[endpoint][bin] - mean, 2);
     return squares / (ENDPOINTS * bins) / mean;
 }
 

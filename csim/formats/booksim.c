@@ -249,18 +249,19 @@ static void translate_pattern(struct translation *t)
 /* Returns the mean size. BookSim repeats the last rate where there are too few. */
 static double translate_sizes(struct translation *t)
 {
-    uint32_t one = 1;
+    uint32_t one[] = {1};
     struct numbers sizes =
-        settings_numbers(t->from, "packet_size", (struct numbers){&one, 1}, 1, 1, MAX_PACKET);
+        settings_numbers(t->from, "packet_size", (struct numbers){one, 1}, 1, 1, MAX_PACKET);
     struct numbers rates =
-        settings_numbers(t->from, "packet_size_rate", (struct numbers){&one, 1}, 1, 0, UINT16_MAX);
+        settings_numbers(t->from, "packet_size_rate", (struct numbers){one, 1}, 1, 0, UINT16_MAX);
     struct value weights = {0};
     double flits = 0;
     double total = 0;
+    uint32_t rate = 1;
     if (rates.count > sizes.count)
         settings_reject(t->from, "packet_size_rate", "has more rates than packet_size has sizes");
     for (uint32_t at = 0; at < sizes.count; at++) {
-        uint32_t rate = rates.values[min_u32(at, rates.count - 1)];
+        rate = at < rates.count ? rates.values[at] : rate;
         value_append(&weights, (struct value){.text = arena_format(t->to->arena, "%u", rate)},
                      t->to->arena);
         flits += (double)rate * sizes.values[at];

@@ -29,10 +29,8 @@ bool build_dragonfly(struct graph *graph, struct settings *settings, uint32_t la
     for (uint32_t here = 0; here < graph->switches; here++)
         graph_add_switch(graph, here, ports, digits_pack(&graph->address, 1, here));
     for (uint32_t here = 0; here < graph->switches; here++) {
-        for (uint32_t port = 0; port < p; port++)
-            graph_attach(graph, here * p + port, graph_port(graph, here, port),
-                         graph_port(graph, here, port));
-        for (uint32_t router = here % a, other = router + 1; other < a; other++)
+        uint32_t router = digits_get(&graph->address, graph->position[here], 1);
+        for (uint32_t other = router + 1; other < a; other++)
             graph_cable(graph, graph_port(graph, here, p + other - 1),
                         graph_port(graph, here - router + other, p + router), latency);
     }
@@ -40,6 +38,7 @@ bool build_dragonfly(struct graph *graph, struct settings *settings, uint32_t la
         for (uint32_t other = group + 1; other < groups; other++)
             graph_cable(graph, global_port(graph, group, other - 1, h),
                         global_port(graph, other, group, h), global_latency);
+    graph_attach_evenly(graph, p);
     graph->arithmetic = ROUTE_DRAGONFLY;
     return true;
 }

@@ -69,8 +69,11 @@ bool build_flatfly(struct graph *graph, struct settings *settings, uint32_t late
         for (uint32_t port = 0; port < local; port++)
             graph_attach(graph, endpoint_number(floor, here, port, local),
                          graph_port(graph, here, port), graph_port(graph, here, port));
-        for (uint32_t first = local, stride = 1; first < ports; first += k - 1, stride *= k)
-            for (uint32_t digit = here / stride % k, other = digit + 1; other < k; other++) {
+        for (uint32_t dimension = 0, stride = 1; dimension < n; dimension++, stride *= k)
+            for (uint32_t digit = digits_get(&graph->address, graph->position[here], dimension + 1),
+                          other = digit + 1;
+                 other < k; other++) {
+                uint32_t first = local + dimension * (k - 1);
                 uint32_t there = here + (other - digit) * stride;
                 uint64_t cycles = floor.pitch
                                       ? (uint64_t)floor.pitch * floor_distance(floor, here, there)

@@ -64,6 +64,14 @@ void graph_attach(struct graph *graph, uint32_t endpoint, uint32_t entry_port, u
     graph_link(graph, exit_port, graph->switch_ports + endpoint, graph->endpoint_latency);
 }
 
+void graph_attach_evenly(struct graph *graph, uint32_t count)
+{
+    for (uint32_t index = 0; index < graph->switches; index++)
+        for (uint32_t port = 0; port < count; port++)
+            graph_attach(graph, index * count + port, graph_port(graph, index, port),
+                         graph_port(graph, index, port));
+}
+
 uint32_t graph_cables(const struct graph *graph)
 {
     uint32_t cables = 0;

@@ -43,6 +43,8 @@ void graph_link(struct graph *graph, uint32_t from_port, uint32_t to_port, uint3
 void graph_cable(struct graph *graph, uint32_t port, uint32_t other_port, uint32_t latency);
 /* The switch ports that an endpoint sends to and receives from. */
 void graph_attach(struct graph *graph, uint32_t endpoint, uint32_t entry_port, uint32_t exit_port);
+/* Gives the first `count` ports of each switch in turn to the endpoints. */
+void graph_attach_evenly(struct graph *graph, uint32_t count);
 
 INLINE uint32_t graph_ports(const struct graph *graph)
 {

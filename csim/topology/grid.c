@@ -52,10 +52,7 @@ static bool build_grid(struct graph *graph, struct settings *settings, uint32_t 
         wire_dimension(graph, at + 1, stride, wraps, latency);
         digits_append(&graph->layout, dims.values[at] * (at ? 1 : local));
     }
-    for (uint32_t endpoint = 0; endpoint < graph->endpoints; endpoint++) {
-        uint32_t port = graph_port(graph, endpoint / local, endpoint % local);
-        graph_attach(graph, endpoint, port, port);
-    }
+    graph_attach_evenly(graph, local);
     graph->arithmetic = wraps ? ROUTE_TORUS : ROUTE_MESH;
     graph->symmetric = wraps;
     graph->distances = wraps ? NULL : mesh_distances;

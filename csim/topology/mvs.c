@@ -38,8 +38,7 @@ bool build_mvs(struct graph *graph, struct settings *settings, uint32_t latency)
         return false;
     for (uint32_t node = 0; node < nodes; node++)
         graph_add_switch(graph, node, NODE_PORTS, 0);
-    for (uint32_t node = 0; node < nodes; node++)
-        graph_attach(graph, node, graph_port(graph, node, 0), graph_port(graph, node, 0));
+    graph_attach_evenly(graph, 1);
     for (uint32_t node = 0; node < nodes; node++) {
         if (node % SIDE < SIDE - 1)
             join(graph, node, node + 1, latency);

@@ -59,16 +59,16 @@ static bool finish(const struct job *job, pid_t process, flitloom_error *error)
 
 bool jobs_run(const struct job *jobs, uint32_t count, uint32_t parallel, flitloom_error *error)
 {
-    pid_t processes[MAX_PARALLEL];
+    pid_t processes[MAX_PARALLEL] = {0};
     flitloom_error later;
     bool ok = true;
-    parallel = min_u32(parallel, MAX_PARALLEL);
+    parallel = min_u32(max_u32(parallel, 1), MAX_PARALLEL);
     for (uint32_t started = 0, finished = 0; finished < started || (ok && started < count);) {
         if (ok && started < count && started - finished < parallel) {
-            ok = start(&jobs[started], &processes[started % parallel], error);
+            ok = start(&jobs[started], &processes[started % MAX_PARALLEL], error);
             started += ok;
         } else {
-            ok &= finish(&jobs[finished], processes[finished % parallel], ok ? error : &later);
+            ok &= finish(&jobs[finished], processes[finished % MAX_PARALLEL], ok ? error : &later);
             finished++;
         }
     }

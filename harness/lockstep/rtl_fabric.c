@@ -195,7 +195,7 @@ void rtl_fabric_close(struct rtl_fabric *rtl)
     /* The libraries stay loaded: Verilator's runtime has destructors that run at thread exit. */
     for (const struct library *library = rtl->libraries;
          library < rtl->libraries + rtl->design_count; library++)
-        if (library->context)
+        if (library->functions)
             library->functions->context_close(library->context);
     arena_free(&rtl->arena);
     free(rtl);

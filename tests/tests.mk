@@ -6,11 +6,11 @@ FUZZ_SECONDS ?= 30
 # Both builds' suites share the Verilog that either has built.
 export FLITLOOM_CACHE ?= $(abspath build/cache)
 
-.PHONY: test example suites bench fuzz lint
+.PHONY: test example suites proofs bench fuzz lint
 
 test:
 	@.ci/packages install build verilog test
-	@+$(SUBMAKE) programs example suites
+	@+$(SUBMAKE) programs example suites proofs
 	@+$(SUBMAKE) suites BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZE)'
 
 # Built as a user would. The formula in docs/router.md gives 15*4 + 14 + 2 + 3 cycles.
@@ -26,6 +26,10 @@ suite-%: $(BUILD)/tests/test_% $(BUILD)/flitloom
 
 $(BUILD)/tests/test_%: $(BUILD)/tests/test_%.o $(SUPPORT) $(HARNESS) $(LIBRARY)
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(COMMAND_LIBS)
+
+proofs:
+	@.ci/packages check test
+	@tests/proofs/run
 
 $(BUILD)/tests/bench/bench: $(BUILD)/tests/bench/bench.o
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -ljansson -lm

@@ -2,15 +2,16 @@
 //
 // An address is DIGITS digits, each in a bit field of its own; the lowest is the endpoint's port
 // on its switch. A switch's position is the address of its port 0, with its level in a tree or
-// fly from bit 27. The units work in 32 bits, which synthesis trims to the widths in use.
+// among stages from bit 27. The units work in 32 bits, which synthesis trims to the widths in use.
 `default_nettype none
 
 module flitloom_route #(
-    // 0 mesh, 1 torus, 2 fat-tree, 3 fly, 4 flattened butterfly, 5 dragonfly, 6 table
+    // 0 mesh, 1 torus, 2 fat-tree, 3 stages, 4 flattened butterfly, 5 dragonfly, 6 table
     parameter int POLICY = 0,
     parameter int IN_PORT = 0,
     parameter int DIGITS = 3,
     parameter logic [32*DIGITS-1:0] SIZES = {32'd4, 32'd4, 32'd1},
+    parameter int CHOICE_DIGIT_BITS = 0,
     parameter int CLASSES = 1,
     parameter int ROUTES = 1,
     parameter int PORT_BITS = 3,
@@ -38,7 +39,7 @@ module flitloom_route #(
 
   assign port_o  = port[PORT_BITS-1:0];
   assign class_o = vc_class[CLASS_BITS-1:0];
-  assign unused  = ^{port, vc_class, choice_i, in_class_i, SHIFTS};
+  assign unused  = ^{port, vc_class, choice_i, in_class_i, position_i, SHIFTS, CHOICE_DIGIT_BITS};
 
   if (POLICY <= 1) begin : g_grid
     flitloom_route_grid #(
@@ -52,13 +53,23 @@ module flitloom_route #(
         .class_o(vc_class),
         .*
     );
-  end else if (POLICY <= 3) begin : g_tree
+  end else if (POLICY == 2) begin : g_tree
     assign vc_class = '0;
     flitloom_route_tree #(
-        .CLIMBS(POLICY == 2),
         .K(SIZES[31:0])
     ) u_unit (
         .port_o(port),
+        .*
+    );
+  end else if (POLICY == 3) begin : g_stages
+    assign vc_class = '0;
+    flitloom_route_stages #(
+        .DIGITS(DIGITS),
+        .SHIFTS(SHIFTS),
+        .CHOICE_DIGIT_BITS(CHOICE_DIGIT_BITS)
+    ) u_unit (
+        .level_i(position_i[31:27]),
+        .port_o (port),
         .*
     );
   end else if (POLICY == 4) begin : g_flatfly

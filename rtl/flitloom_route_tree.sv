@@ -1,9 +1,8 @@
-// Destination digits on a fly; on a fat-tree, first up by the packet's choices to a common
-// ancestor. The K ports downwards come before those upwards. flitloom_route explains the ports.
+// A fat-tree: up by the packet's choices to a common ancestor, then down by the destination's
+// digits. The K ports downwards come before those upwards. flitloom_route explains the ports.
 `default_nettype none
 
 module flitloom_route_tree #(
-    parameter bit CLIMBS = 1'b1,
     parameter int K = 4
 ) (
     input  wire  [31:0] position_i,
@@ -20,7 +19,7 @@ module flitloom_route_tree #(
 
   assign shift = (position_i >> LEVEL) * DIGIT_BITS;
   assign elsewhere = (address_i ^ 32'(position_i[LEVEL-1:0])) >> shift >> DIGIT_BITS != 0;
-  assign port_o = CLIMBS && elsewhere ? K + (choice_i >> shift & DIGIT) : address_i >> shift & DIGIT;
+  assign port_o = elsewhere ? K + (choice_i >> shift & DIGIT) : address_i >> shift & DIGIT;
 endmodule
 
 `default_nettype wire

@@ -12,6 +12,7 @@ module flitloom_router #(
     parameter int DATA_BITS = 32,
     parameter int ADDRESS_BITS = 4,
     parameter int CHOICE_BITS = 0,
+    parameter int CHOICE_DIGIT_BITS = 0,
     parameter int LENGTH_BITS = 0,
     parameter int HEADER_BITS = ADDRESS_BITS + CHOICE_BITS + LENGTH_BITS,
     parameter int FLOW_CONTROL = 0,  // 0 wormhole, 1 cut-through, 2 store-and-forward
@@ -96,6 +97,7 @@ module flitloom_router #(
         .IN_PORT(p),
         .DIGITS(DIGITS),
         .SIZES(DIGIT_SIZES),
+        .CHOICE_DIGIT_BITS(CHOICE_DIGIT_BITS),
         .CLASSES(CLASSES),
         .ROUTES(ROUTES),
         .PORT_BITS(PORT_BITS)

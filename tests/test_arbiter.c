@@ -96,7 +96,7 @@ TEST(round_robin_words_agrees_with_a_plain_scan)
         for (uint32_t pointer = 0; pointer <= inputs; pointer++) {
             uint32_t expected = NO_WINNER;
             for (uint32_t distance = inputs; distance--;)
-                if (arbiter_requested(requests, (pointer + distance) % inputs))
+                if (bitset_has(requests, (pointer + distance) % inputs))
                     expected = (pointer + distance) % inputs;
             assert_int_equal(round_robin_words(requests, (inputs + 63) / 64, pointer), expected);
         }
@@ -364,8 +364,8 @@ static void play_at_random(struct rig *rig, struct dice *dice, uint32_t cycles)
             memset(requests, 0, sizeof requests);
         }
         for (uint32_t input = 0; input < rig->inputs; input++)
-            if (!roll(dice, 0, arbiter_requested(requests, input) ? 60 : odds))
-                set_bit(requests, input, !arbiter_requested(requests, input));
+            if (!roll(dice, 0, bitset_has(requests, input) ? 60 : odds))
+                set_bit(requests, input, !bitset_has(requests, input));
         bool finish = roll(dice, 0, 2);
         uint32_t winner = step(rig, requests, finish, !roll(dice, 0, 500));
         if (finish && winner != NO_WINNER)

@@ -52,7 +52,7 @@ TEST(each_broken_rule_is_named)
         {{head, head_out, tail, tail_out}, "fine"},
         {{head, tail, head_out}, "missing"},
         {{head, tail, head_out, tail_out, head_out}, "twice"},
-        {{head, tail, {'<', 0, true, false, 7}}, "delivered wrongly"},
+        {{head, tail, {'<', 0, true, false, 7}}, "misrouted"},
         {{head, tail, tail_out}, "out of order"},
         {{head, tail, head_out, {'<', 1, false, true, 9}}, "other flits"},
         {{head, tail, {'<', 1, true, true, 7}}, "other flits"},

@@ -1,4 +1,3 @@
 # Flattened butterfly: 4x4 routers with 4 endpoints each
 topology: {kind: flatfly, k: 4, n: 2}
-router: {vcs: 4, buffer: 8}
 traffic: {pattern: uniform, load: 0.3, packet: 5}

@@ -1,4 +1,3 @@
 # 8x8 mesh
 topology: {kind: mesh, dims: [8, 8]}
-router: {vcs: 4, buffer: 8}
 traffic: {pattern: uniform, load: 0.2, packet: 5}

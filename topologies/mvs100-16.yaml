@@ -1,4 +1,3 @@
 # MVS-100: one module of 16 nodes
 topology: {kind: mvs, nodes: 16}
-router: {vcs: 4, buffer: 8}
 traffic: {pattern: uniform, load: 0.2, packet: 5}

@@ -1,4 +1,3 @@
 # MVS-1000 with 64 nodes; the links between modules are a reconstruction
 topology: {kind: mvs, nodes: 64}
-router: {vcs: 4, buffer: 8}
 traffic: {pattern: uniform, load: 0.15, packet: 5}

@@ -72,3 +72,29 @@ INLINE uint32_t select_u32(uint32_t condition, uint32_t yes, uint32_t no)
     return condition ? yes : no;
 #endif
 }
+
+/* Sets of more than 64 members. */
+
+INLINE uint32_t bitset_words(uint32_t members)
+{
+    return (members + 63) / 64;
+}
+
+INLINE bool bitset_has(const uint64_t *set, uint32_t member)
+{
+    return set[member / 64] >> member % 64 & 1;
+}
+
+INLINE void bitset_put(uint64_t *set, uint32_t member, bool present)
+{
+    set[member / 64] = (set[member / 64] & ~(UINT64_C(1) << member % 64)) | (uint64_t)present
+                                                                                << member % 64;
+}
+
+INLINE bool bitset_any(const uint64_t *set, uint32_t words)
+{
+    uint64_t any = 0;
+    while (words--)
+        any |= set[words];
+    return any != 0;
+}

@@ -9,6 +9,7 @@ enum {
     MAX_FABRIC_PORTS = 1 << 26,
 #endif
     MAX_PORTS = 512,
+    MAX_COMPOSITE_PORTS = 4096, /* of an unbuffered delta network or a circuit switch */
     MAX_VCS = 32,
     MAX_BUFFER = 1024,
     MAX_PACKET = 65535,

@@ -51,13 +51,13 @@ static uint32_t pick_slot(const struct arbiter *arbiter, const struct arbiter_co
                           const uint64_t *requests, uint64_t cycle)
 {
     uint32_t owner = (uint32_t)(cycle / config->slot_cycles % arbiter->inputs);
-    return arbiter_requested(requests, owner) ? owner : NO_WINNER;
+    return bitset_has(requests, owner) ? owner : NO_WINNER;
 }
 
 static uint32_t pick_weighted(struct arbiter *arbiter, const struct arbiter_config *config,
                               const uint64_t *requests)
 {
-    if (arbiter->left && arbiter_requested(requests, arbiter->pointer - 1U)) {
+    if (arbiter->left && bitset_has(requests, arbiter->pointer - 1U)) {
         arbiter->left--;
         return arbiter->pointer - 1U;
     }

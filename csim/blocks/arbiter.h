@@ -69,12 +69,7 @@ INLINE uint32_t round_robin_words(const uint64_t *requests, uint32_t words, uint
 
 INLINE uint32_t arbiter_words(const struct arbiter *arbiter)
 {
-    return (arbiter->inputs + 63U) / 64;
-}
-
-INLINE bool arbiter_requested(const uint64_t *requests, uint32_t input)
-{
-    return requests[input / 64] >> input % 64 & 1;
+    return bitset_words(arbiter->inputs);
 }
 
 INLINE uint32_t arbiter_rotate(struct arbiter *arbiter, const uint64_t *requests)
@@ -93,7 +88,7 @@ INLINE uint32_t arbiter_grant(struct arbiter *arbiter, const struct arbiter_conf
 {
     if (UNLIKELY(config->policy == ARBITER_FIFO))
         arbiter_note_arrivals(arbiter, requests);
-    if (arbiter->held != NO_WINNER && arbiter_requested(requests, arbiter->held))
+    if (arbiter->held != NO_WINNER && bitset_has(requests, arbiter->held))
         return arbiter->held;
     uint32_t winner = UNLIKELY(config->policy != ARBITER_ROUND_ROBIN)
                           ? arbiter_pick(arbiter, config, requests, cycle)

@@ -40,5 +40,6 @@ struct network {
     struct lane_wiring *wiring;   /* [lane] */
     struct packet_queue *queues;  /* [lane][vc] */
     struct packet *packets;
+    struct packet_pool pool;
     struct route_config route;
 };

@@ -41,3 +41,15 @@ INLINE uint32_t queue_pop(struct packet_queue *queue, const struct packet *packe
     queue->first = packets[packet].next;
     return packet;
 }
+
+struct packet_pool {
+    uint32_t free; /* a list through packet.next */
+    uint32_t capacity;
+    uint32_t *copies; /* [packet]: the next copy of a multicast packet; NULL without groups */
+};
+
+INLINE void pool_release(struct packet_pool *pool, struct packet *packets, uint32_t packet)
+{
+    packets[packet].next = pool->free;
+    pool->free = packet;
+}

@@ -4,6 +4,7 @@
 #include "blocks/route_dragonfly.h"
 #include "blocks/route_flatfly.h"
 #include "blocks/route_grid.h"
+#include "blocks/route_stages.h"
 #include "blocks/route_table.h"
 #include "blocks/route_tree.h"
 
@@ -17,9 +18,9 @@ INLINE struct route_answer route_by(enum route_unit unit, const struct route_con
     case ROUTE_TORUS:
         return route_grid(config, query, true);
     case ROUTE_FATTREE:
-        return route_tree(config, query, true);
-    case ROUTE_FLY:
-        return route_tree(config, query, false);
+        return route_tree(config, query);
+    case ROUTE_STAGES:
+        return route_stages(config, query);
     case ROUTE_FLATFLY:
         return route_flatfly(config, query);
     case ROUTE_DRAGONFLY:

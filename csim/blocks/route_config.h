@@ -9,7 +9,8 @@
 /* In the order of the POLICY parameter of flitloom_route.sv. */
 #define ROUTE_UNITS(X)                                                                             \
     X(ROUTE_MESH)                                                                                  \
-    X(ROUTE_TORUS) X(ROUTE_FATTREE) X(ROUTE_FLY) X(ROUTE_FLATFLY) X(ROUTE_DRAGONFLY) X(ROUTE_TABLE)
+    X(ROUTE_TORUS)                                                                                 \
+    X(ROUTE_FATTREE) X(ROUTE_STAGES) X(ROUTE_FLATFLY) X(ROUTE_DRAGONFLY) X(ROUTE_TABLE)
 #define ROUTE_ENUMERATOR(unit) unit,
 enum route_unit { ROUTE_UNITS(ROUTE_ENUMERATOR) };
 
@@ -19,7 +20,8 @@ enum {
     TABLE_CLASS = 9,     /* a table entry is a port, with the class above this bit */
 };
 
-/* The dimension that a bit of an address belongs to. */
+/* The dimension that a bit of an address belongs to. For ROUTE_STAGES, a level's digit: its mask
+ * shifted down, and its shift within the choice and the address together. */
 struct route_dimension {
     uint32_t mask, size; /* both in place, not shifted down */
     uint16_t first_port;

@@ -10,12 +10,13 @@ enum exit_status { EXIT_DONE, EXIT_FABRIC_FAILED, EXIT_BAD_INPUT };
 struct options {
     const char *fabric;
     const char **overrides; /* ended by NULL */
-    const char *wave, *rtl;
+    const char **steps;     /* likewise */
+    const char *wave, *rtl, *output;
     uint32_t threads;
     bool json;
 };
 
-enum { TAKES_FABRIC = 1, TAKES_WAVE = 2, TAKES_RTL = 4 };
+enum { TAKES_FABRIC = 1, TAKES_WAVE = 2, TAKES_RTL = 4, TAKES_STEPS = 8 };
 
 struct command {
     const char *name, *summary;
@@ -25,7 +26,8 @@ struct command {
     enum exit_status (*run)(const flitloom_fabric *fabric, const struct options *options);
 };
 
-extern const struct command run_command, check_command, info_command, list_command;
+extern const struct command run_command, check_command, info_command, circuits_command,
+    list_command;
 
 /* report.c */
 enum exit_status report_error(const flitloom_error *error);

@@ -10,8 +10,8 @@
 
 enum { MAX_THREADS = 4096 };
 
-static const struct command *const commands[] = {&run_command, &check_command, &info_command,
-                                                 &list_command, NULL};
+static const struct command *const commands[] = {&run_command,      &check_command, &info_command,
+                                                 &circuits_command, &list_command,  NULL};
 
 static const struct {
     struct option option;
@@ -24,6 +24,10 @@ static const struct {
      TAKES_RTL,
      "--rtl DIR",
      "take the Verilog from DIR, a changed copy of rtl/"},
+    {{"output", required_argument, NULL, 'o'},
+     TAKES_STEPS,
+     "-o FILE",
+     "write the final settings, for $readmemh"},
     {{"threads", required_argument, NULL, 't'},
      TAKES_FABRIC,
      "--threads N",
@@ -38,7 +42,7 @@ static void print_usage(FILE *stream)
           "Switch fabrics as a cycle-accurate C model and as Verilog.\n\n",
           stream);
     for (const struct command *const *command = commands; *command; command++)
-        fprintf(stream, "  %-7s %s\n", (*command)->name, (*command)->summary);
+        fprintf(stream, "  %-9s %s\n", (*command)->name, (*command)->summary);
     fputs("\nTry 'flitloom run mesh traffic.load=0.3', or 'flitloom COMMAND --help'.\n"
           "Exit status: 0 done, 1 mismatch or deadlock, 2 bad usage or input.\n",
           stream);
@@ -84,7 +88,7 @@ static enum exit_status run_on_fabric(const struct command *command, const struc
     return status;
 }
 
-/* `arguments` start with the command's name; `words` has room for them all. */
+/* `arguments` start with the command's name; `words` has room for them all twice. */
 static enum exit_status parse_and_run(const struct command *command, int count, char **arguments,
                                       const char **words)
 {
@@ -93,10 +97,18 @@ static enum exit_status parse_and_run(const struct command *command, int count, 
         if (!(flags[at].needs & ~command->takes))
             known[used++] = flags[at].option;
     struct options options = {.threads = (uint32_t)sysconf(_SC_NPROCESSORS_ONLN),
-                              .overrides = words + 1};
+                              .overrides = words + 1,
+                              .steps = words + count + 1};
+    size_t step_count = 0;
     size_t word_count = 0;
-    for (int flag; (flag = getopt_long(count, arguments, "-:h", known, NULL)) != -1;) {
-        if (flag == 1) {
+    for (int flag;
+         (flag = getopt_long(count, arguments, command->takes & TAKES_STEPS ? "-:ho:" : "-:h",
+                             known, NULL)) != -1;) {
+        if (flag == 1 && command->takes & TAKES_STEPS && word_count && !strchr(optarg, '=')) {
+            options.steps[step_count++] = optarg;
+        } else if (flag == 'o') {
+            options.output = optarg;
+        } else if (flag == 1) {
             words[word_count++] = optarg;
         } else if (flag == 'j') {
             options.json = true;
@@ -122,6 +134,11 @@ static enum exit_status parse_and_run(const struct command *command, int count, 
     while (optind < count)
         words[word_count++] = arguments[optind++];
     options.fabric = words[0];
+    /* A forgotten file name would otherwise turn the next argument into one. */
+    const char *suffix = options.wave ? strrchr(options.wave, '.') : NULL;
+    if (options.wave && strncmp(options.wave, "/dev/", 5) != 0 &&
+        (!suffix || strcasecmp(suffix, ".vcd") != 0))
+        return refuse(command, "--wave takes a name that ends in .vcd, not ", options.wave);
     if (!(command->takes & TAKES_FABRIC))
         return options.fabric ? refuse(command, "unexpected argument ", options.fabric)
                               : command->run(NULL, &options);
@@ -133,7 +150,7 @@ static enum exit_status dispatch(int count, char **arguments)
     const char *name = count > 1 ? arguments[1] : "";
     for (const struct command *const *command = commands; *command; command++)
         if (!strcmp(name, (*command)->name)) {
-            const char **words = calloc((size_t)count, sizeof *words);
+            const char **words = calloc(2 * (size_t)count, sizeof *words);
             enum exit_status status = words
                                           ? parse_and_run(*command, count - 1, arguments + 1, words)
                                           : refuse(*command, "out of memory", "");

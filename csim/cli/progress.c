@@ -49,8 +49,13 @@ void catch_interrupts(void)
 {
     /* A second interrupt ends the process at once. */
     struct sigaction action = {.sa_handler = note_signal, .sa_flags = (int)SA_RESETHAND};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t at = 0; at < sizeof numbers / sizeof *numbers; at++) {
+        /* Under nohup, a hang-up stays ignored. */
+        struct sigaction old;
+        if (sigaction(numbers[at], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+            sigaction(numbers[at], &action, NULL);
+    }
 }
 
 int interrupted(void)

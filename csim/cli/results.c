@@ -42,6 +42,29 @@ static json_t *if_measured(const flitloom_results *results, json_t *value)
     return json_null();
 }
 
+/* What only some kinds of switch have to say. */
+static void add_switch_results(json_t *object, const flitloom_fabric *fabric,
+                               const flitloom_sim *sim, const flitloom_results *results)
+{
+    json_t *masters = json_array();
+    flitloom_master master;
+    for (uint32_t port = 0, ports = flitloom_fabric_summary(fabric).ports; port < ports; port++)
+        if (flitloom_sim_master(sim, port, &master)) {
+            char name[32];
+            flitloom_wire_name(fabric, port, name, sizeof name);
+            json_array_append_new(masters,
+                                  json_pack("{s:s, s:f, s:f, s:o, s:o}", "port", name, "share",
+                                            master.share, "accepted", master.accepted, "wait",
+                                            master.packets ? json_real(master.wait) : json_null(),
+                                            "retries", json_count(master.retries)));
+        }
+    if (json_array_size(masters))
+        json_object_set(object, "masters", masters);
+    json_decref(masters);
+    json_object_set_new(object, "element_crossings", json_count(results->element_crossings));
+    json_object_set_new(object, "rearranged", json_count(results->rearranged));
+}
+
 void add_results(json_t *object, const flitloom_fabric *fabric, const flitloom_sim *sim,
                  uint64_t digest)
 {
@@ -60,6 +83,7 @@ void add_results(json_t *object, const flitloom_fabric *fabric, const flitloom_s
                   "packets", "created", json_count(r.created), "delivered", json_count(r.delivered),
                   "dropped", json_count(r.dropped), "in_flight", json_count(r.in_flight),
                   "measured", json_count(r.measured), "digest", json_digest(digest), "isa", r.isa));
+    add_switch_results(object, fabric, sim, &r);
     if (flitloom_sim_status(sim) == FLITLOOM_DEADLOCK)
         json_object_set_new(object, "deadlock", deadlock_json(fabric, sim));
 }
@@ -76,6 +100,29 @@ static void print_deadlock(const flitloom_fabric *fabric, const flitloom_sim *si
                channel.to, waits[at].vc, waits[at].sequence, waits[at].source,
                waits[at].destination);
     }
+}
+
+static void print_masters(const flitloom_fabric *fabric, const flitloom_sim *sim)
+{
+    enum { MOST_ROWS = 64 };
+    flitloom_master master;
+    uint32_t rows = 0;
+    for (uint32_t port = 0, ports = flitloom_fabric_summary(fabric).ports; port < ports; port++) {
+        char name[32];
+        char wait[32] = "-";
+        if (!flitloom_sim_master(sim, port, &master) || rows++ >= MOST_ROWS)
+            continue;
+        if (rows == 1)
+            printf("\n%-18s %12s %12s %12s %9s\n", "bus master", "holds bus", "flits/cycle",
+                   "mean wait", "retries");
+        flitloom_wire_name(fabric, port, name, sizeof name);
+        if (master.packets)
+            snprintf(wait, sizeof wait, "%.1f", master.wait);
+        printf("%-18s %11.1f%% %12.4f %12s %9" PRIu64 "\n", name, 100 * master.share,
+               master.accepted, wait, master.retries);
+    }
+    if (rows > MOST_ROWS)
+        printf("and %u more, which --json lists\n", rows - MOST_ROWS);
 }
 
 void print_results(const flitloom_fabric *fabric, const flitloom_sim *sim, uint64_t digest)
@@ -97,6 +144,9 @@ void print_results(const flitloom_fabric *fabric, const flitloom_sim *sim, uint6
                "%" PRIu64 " created, %" PRIu64 " delivered, %" PRIu64 " dropped, %" PRIu64
                " in flight",
                r.created, r.delivered, r.dropped, r.in_flight);
+    if (r.rearranged)
+        report_row("circuits", "%" PRIu64 " moved to make way for others", r.rearranged);
     report_row("digest", "%016" PRIx64, digest);
+    print_masters(fabric, sim);
     print_deadlock(fabric, sim);
 }

@@ -163,8 +163,7 @@ INLINE void step_sinks(flitloom_sim *sim, struct endpoint_group *group, uint32_t
             queue_pop(&sim->network.queues[(lane + bit) * vcs + code_vc(flits.code[bit])], packets);
         statistics_deliver(&sim->statistics, &packets[packet], sim->cycle, first + (uint32_t)bit);
         sim->endpoints.delivered[first + bit] = packet;
-        packets[packet].next = sim->pool.free;
-        sim->pool.free = packet;
+        pool_release(&sim->network.pool, packets, packet);
     }
 }
 

@@ -44,6 +44,7 @@ static struct allocator_config read_allocator(struct settings *settings, const c
     return config;
 }
 
+/* The keys that only routers have. */
 static void read_router(struct router_config *router, struct settings *settings)
 {
     static const char *const flows[] = {
@@ -51,8 +52,6 @@ static void read_router(struct router_config *router, struct settings *settings)
         [FLOW_CUT_THROUGH] = "cut-through",
         [FLOW_STORE_AND_FORWARD] = "store-and-forward",
     };
-    router->vcs = settings_u32(settings, "router.vcs", 4, 1, MAX_VCS);
-    router->buffer = settings_u32(settings, "router.buffer", 8, 1, MAX_BUFFER);
     router->flow_control =
         settings_choice(settings, "router.flow_control", FLOW_WORMHOLE, CHOICES(flows));
     share_with_both(settings, "router.allocator", "router.vc_allocator", "router.switch_allocator");
@@ -63,12 +62,35 @@ static void read_router(struct router_config *router, struct settings *settings)
         read_allocator(settings, "router.switch_allocator", "router.switch_iterations");
     router->routing_delay = settings_u32(settings, "router.routing_delay", 1, 0, MAX_STAGE_DELAY);
     router->vc_alloc_delay = settings_u32(settings, "router.vc_alloc_delay", 1, 1, MAX_STAGE_DELAY);
+    router->wait_for_tail_credit = settings_flag(settings, "router.wait_for_tail_credit", false);
+}
+
+/* The keys of every switch's ports, and then those of routers if there are any. */
+static bool read_ports(struct router_config *router, const struct graph *graph,
+                       struct settings *settings)
+{
+    bool only_routers = graph->switch_config.kind == KIND_ROUTER;
+    router->vcs = settings_u32(settings, "router.vcs", only_routers ? 4 : 1, 1, MAX_VCS);
+    router->buffer = settings_u32(settings, "router.buffer", 8, 1, MAX_BUFFER);
+    router->data_bits = settings_u32(settings, "router.data_bits", 32, 1, MAX_DATA_BITS);
     router->switch_delay =
         settings_u32(settings, "router.switch_alloc_delay", 1, 1, MAX_STAGE_DELAY);
     router->switch_delay += settings_u32(settings, "router.traversal_delay", 1, 0, MAX_STAGE_DELAY);
     router->credit_delay = settings_u32(settings, "router.credit_delay", 0, 0, MAX_STAGE_DELAY);
-    router->wait_for_tail_credit = settings_flag(settings, "router.wait_for_tail_credit", false);
-    router->data_bits = settings_u32(settings, "router.data_bits", 32, 1, MAX_DATA_BITS);
+    router->vc_alloc_delay = 1;
+    if (only_routers || graph->is_router)
+        read_router(router, settings);
+    if (!only_routers && router->vcs > 1)
+        settings_reject(settings, "router.vcs",
+                        "must be 1, since only routers have virtual channels");
+    if (!only_routers && router->flow_control != FLOW_WORMHOLE)
+        settings_reject(settings, "router.flow_control",
+                        "must be wormhole beside other switches than routers");
+    if (graph->switch_config.bus_width > router->data_bits)
+        settings_reject(settings, "router.data_bits",
+                        "a flit of %u bits cannot fill a bus of width %u", router->data_bits,
+                        graph->switch_config.bus_width);
+    return settings_ok(settings);
 }
 
 static void read_run(flitloom_fabric *fabric, struct settings *settings)
@@ -89,9 +111,9 @@ static void read_run(flitloom_fabric *fabric, struct settings *settings)
 static bool resolve(flitloom_fabric *fabric, struct settings *settings)
 {
     const struct router_config *router = &fabric->router;
-    read_router(&fabric->router, settings);
     read_run(fabric, settings);
-    if (!topology_build(&fabric->graph, settings, engine_port_bytes(router)) ||
+    if (!topology_build(&fabric->graph, settings) ||
+        !read_ports(&fabric->router, &fabric->graph, settings) ||
         !routing_choose(&fabric->routing, &fabric->graph, router->vcs, settings) ||
         !traffic_read(&fabric->traffic, &fabric->graph, settings) ||
         !settings_refuse_unread(settings))

@@ -52,13 +52,14 @@ static bool reserve_payload(flitloom_sim *sim, uint32_t packet, uint32_t flit)
 {
     struct host *host = sim->host;
     if (packet >= host->payload_count) {
-        struct payload *payloads = realloc(host->payloads, sim->pool.capacity * sizeof *payloads);
+        struct payload *payloads =
+            realloc(host->payloads, sim->network.pool.capacity * sizeof *payloads);
         if (!payloads)
             return false;
         memset(payloads + host->payload_count, 0,
-               (sim->pool.capacity - host->payload_count) * sizeof *payloads);
+               (sim->network.pool.capacity - host->payload_count) * sizeof *payloads);
         host->payloads = payloads;
-        host->payload_count = sim->pool.capacity;
+        host->payload_count = sim->network.pool.capacity;
     }
     struct payload *payload = &host->payloads[packet];
     if (flit < payload->capacity)
@@ -90,8 +91,10 @@ static bool check_flit(const flitloom_sim *sim, struct open_packet open, const f
     uint32_t length = open.flits ? open.length : flit->length;
     if (!flit->data)
         return fail(error, FLITLOOM_INVALID, "the flit has no data");
-    if (!open.flits && !check_endpoint(sim, flit->destination, error))
-        return false;
+    if (!open.flits && flit->destination >= sim->traffic.receivers &&
+        flit->destination - sim->endpoints.count >= sim->traffic.groups)
+        return fail(error, FLITLOOM_INVALID, "endpoints 0 to %u receive; there is no %u",
+                    sim->traffic.receivers - 1, flit->destination);
     if (length > most || (!flit->tail && open.flits + 1 == most))
         return fail(error, FLITLOOM_INVALID, "a packet has at most %u flits here", most);
     if (!length && whole_packets)
@@ -106,10 +109,13 @@ static bool check_flit(const flitloom_sim *sim, struct open_packet open, const f
 static bool open_packet(flitloom_sim *sim, uint32_t endpoint, const flitloom_flit *flit)
 {
     struct traffic_stream *stream = &sim->endpoints.streams[endpoint];
-    if ((!sim->pool.free && !pool_grow(sim)) || !reserve_payload(sim, sim->pool.free, 0))
-        return false;
-    struct traffic_packet drawn = {flit->destination, flit->length, traffic_choice_random(stream),
-                                   0};
+    bool multicast = flit->destination >= sim->endpoints.count;
+    struct traffic_packet drawn = {
+        .destination = multicast ? 0 : flit->destination,
+        .group = multicast ? flit->destination - sim->endpoints.count + 1 : 0,
+        .flits = flit->length,
+        .choice_random = traffic_choice_random(stream),
+    };
     stream->due = sim->cycle;
     sim->host->open[endpoint].length = flit->length;
     group_of(sim, endpoint)->waiting |= group_bit(endpoint);
@@ -118,7 +124,7 @@ static bool open_packet(flitloom_sim *sim, uint32_t endpoint, const flitloom_fli
 
 bool flitloom_host_can_offer(const flitloom_sim *sim, uint32_t endpoint)
 {
-    return sim->host && endpoint < sim->endpoints.count &&
+    return sim->host && endpoint < sim->fabric->graph.senders &&
            group_of(sim, endpoint)->paused & group_bit(endpoint);
 }
 
@@ -127,6 +133,8 @@ bool flitloom_host_offer(flitloom_sim *sim, uint32_t endpoint, const flitloom_fl
 {
     if (!check_endpoint(sim, endpoint, error))
         return false;
+    if (endpoint >= sim->fabric->graph.senders)
+        return fail(error, FLITLOOM_INVALID, "endpoint %u only receives", endpoint);
     if (!flitloom_host_can_offer(sim, endpoint))
         return fail(error, FLITLOOM_INVALID, "endpoint %u still holds the flit last offered",
                     endpoint);
@@ -134,19 +142,22 @@ bool flitloom_host_offer(flitloom_sim *sim, uint32_t endpoint, const flitloom_fl
     struct source *source = &sim->endpoints.sources[endpoint];
     if (!check_flit(sim, *open, flit, error))
         return false;
-    if (!(open->flits ? reserve_payload(sim, source->packet, open->flits)
-                      : open_packet(sim, endpoint, flit)))
+    if (!open->flits && !open_packet(sim, endpoint, flit))
         return fail_memory(error);
 
     size_t words = fabric_data_words(sim->fabric);
-    memcpy(sim->host->payloads[source->packet].words + open->flits * words, flit->data,
-           words * sizeof *flit->data);
-    open->flits++;
-    source->left = flit->tail ? 1 : 2;
-    if (flit->tail) {
-        sim->network.packets[source->packet].flits = (uint16_t)open->flits;
-        open->flits = 0;
+    const uint32_t *copies = sim->network.pool.copies;
+    for (uint32_t packet = source->packet; packet != NO_PACKET;
+         packet = copies ? copies[packet] : NO_PACKET) {
+        if (!reserve_payload(sim, packet, open->flits))
+            return fail_memory(error);
+        memcpy(sim->host->payloads[packet].words + open->flits * words, flit->data,
+               words * sizeof *flit->data);
+        if (flit->tail)
+            sim->network.packets[packet].flits = (uint16_t)(open->flits + 1);
     }
+    open->flits = flit->tail ? 0 : open->flits + 1;
+    source->left = flit->tail ? 1 : 2;
     group_of(sim, endpoint)->paused &= ~group_bit(endpoint);
     return true;
 }

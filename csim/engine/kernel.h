@@ -2,11 +2,13 @@
 #pragma once
 
 #include "blocks/router.h"
+#include "blocks/switch.h"
 #include "flitloom.h"
 
 struct kernel {
     const char *isa;
     router_step_fn *(*router_step)(uint32_t vcs, bool wide);
+    void (*switches_step)(struct switches *switches, uint64_t cycle);
     bool (*endpoints_step)(flitloom_sim *sim); /* false if out of memory */
 };
 
@@ -23,6 +25,3 @@ static inline const struct kernel *fastest_kernel(void)
 #endif
     return &portable_kernel;
 }
-
-/* The least memory that simulating one port takes. */
-uint32_t engine_port_bytes(const struct router_config *config);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "blocks/router_step.h"
+#include "blocks/switch_step.h"
 #include "engine/endpoints_step.h"
 #include "engine/kernel.h"
 

@@ -3,7 +3,8 @@
 #include "engine/kernel.h"
 #include "engine/sim.h"
 
-uint32_t engine_port_bytes(const struct router_config *config)
+/* The least memory that simulating one port takes. */
+static uint32_t port_bytes(const struct router_config *config)
 {
     struct network network = {.config = *config};
     struct routers routers = {0};
@@ -42,7 +43,7 @@ static uint32_t place_span(flitloom_sim *sim, uint32_t span, uint32_t first_lane
     for (uint32_t index = 0; index <= graph->switches; index++) {
         bool past_last = index == graph->switches;
         uint32_t ports = past_last ? 0 : graph_radix(graph, index);
-        if (!past_last && switch_span(ports) != span)
+        if (!past_last && (graph_kind(graph, index) != KIND_ROUTER || switch_span(ports) != span))
             continue;
         if (past_last || next_lane(&tile, ports) + max_u32(ports, span) > TILE_LANES) {
             tile.lanes = round_up(tile.lanes, BLOCK_LANES);
@@ -60,17 +61,39 @@ static uint32_t place_span(flitloom_sim *sim, uint32_t span, uint32_t first_lane
     return tile.first_lane;
 }
 
-static uint32_t place_switches(flitloom_sim *sim)
+static uint32_t place_routers(flitloom_sim *sim)
 {
     const struct graph *graph = &sim->fabric->graph;
     uint32_t spans = 0;
     uint32_t lanes = 0;
     for (uint32_t index = 0; index < graph->switches; index++)
-        spans |= 1U << switch_span(graph_radix(graph, index)) / BLOCK_LANES;
+        if (graph_kind(graph, index) == KIND_ROUTER)
+            spans |= 1U << switch_span(graph_radix(graph, index)) / BLOCK_LANES;
     sim->routers.tile_count = 0;
     FOR_EACH_BIT (blocks, spans)
         lanes = place_span(sim, (uint32_t)blocks * BLOCK_LANES, lanes);
     return lanes;
+}
+
+/* The other switches follow the routers. Returns the next free lane. */
+static uint32_t place_switches(flitloom_sim *sim, uint32_t first_lane)
+{
+    const struct graph *graph = &sim->fabric->graph;
+    struct switches *switches = &sim->switches;
+    *switches = (struct switches){
+        .network = &sim->network, .config = graph->switch_config, .first_lane = first_lane};
+    if (switches->config.kind == KIND_ROUTER ||
+        !ARENA_NEW(&sim->arena, switches->each, graph->switches))
+        return first_lane;
+    for (uint32_t index = 0; index < graph->switches; index++)
+        if (graph_kind(graph, index) != KIND_ROUTER) {
+            sim->switch_lanes[index] = first_lane + switches->lanes;
+            switches->each[switches->count++] = (struct switch_instance){
+                .first_lane = sim->switch_lanes[index], .ports = graph_radix(graph, index)};
+            switches->lanes += graph_radix(graph, index);
+        }
+    switches->lanes = round_up(switches->lanes, GROUP_ENDPOINTS);
+    return first_lane + switches->lanes;
 }
 
 /* Cycles from the one in which a port sends a flit to the one in which it can be used. */
@@ -101,7 +124,8 @@ static bool size_links(flitloom_sim *sim, uint32_t lanes, flitloom_error *error)
             error, FLITLOOM_INVALID,
             "%u ports with links of up to %u cycles pass the limit of 2^31 port-cycles in flight",
             lanes, sim->longest_delay);
-    double bytes = (double)lanes * graph->port_bytes + (double)reach * DELAY_LINE_LENGTH;
+    double bytes =
+        (double)lanes * port_bytes(&sim->network.config) + (double)reach * DELAY_LINE_LENGTH;
     if (bytes > (double)memory_size())
         return fail(error, FLITLOOM_NO_MEMORY,
                     "the fabric needs %.1f GiB of memory, and this machine has %.1f",
@@ -179,9 +203,9 @@ bool place_fabric(flitloom_sim *sim, bool probed, bool sinks_stall, flitloom_err
     struct network *network = &sim->network;
     if (!ARENA_NEW(arena, sim->switch_lanes, sim->fabric->graph.switches))
         return fail_memory(error);
-    place_switches(sim);
+    place_routers(sim);
     ARENA_NEW(arena, sim->routers.tiles, sim->routers.tile_count);
-    sim->endpoints.first_lane = place_switches(sim);
+    sim->endpoints.first_lane = place_switches(sim, place_routers(sim));
     sim->endpoints.count = sim->fabric->graph.endpoints;
     uint32_t padded = round_up(sim->endpoints.count, GROUP_ENDPOINTS);
     uint32_t lanes = sim->endpoints.first_lane + padded + BLOCK_LANES;
@@ -195,7 +219,9 @@ bool place_fabric(flitloom_sim *sim, bool probed, bool sinks_stall, flitloom_err
     allocate_endpoints(sim, padded, sinks_stall);
     routers_plan(&sim->routers, network);
     if (!arena->failed)
-        routers_reset(&sim->routers, sim->endpoints.first_lane, probed, arena);
+        routers_reset(&sim->routers, sim->switches.first_lane, probed, arena);
+    if (!arena->failed && sim->switches.count)
+        switches_reset(&sim->switches, arena);
     if (arena->failed)
         return fail_memory(error);
     wire_links(sim);

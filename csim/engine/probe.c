@@ -103,6 +103,15 @@ static void show_credit(flitloom_wire *wire, uint32_t code)
     wire->credit_vc = code ? (uint8_t)code_vc(code) : 0;
 }
 
+static uint32_t packet_leaving(const flitloom_sim *sim, uint32_t lane, uint32_t vc)
+{
+    if (lane >= sim->switches.first_lane)
+        return sim->switches.ports[lane - sim->switches.first_lane].leaving;
+    struct output_view output = routers_view_output(&sim->routers, lane, vc);
+    return sim->routers.worms[(size_t)output.in_lane * sim->network.config.vcs + output.in_vc]
+        .packet;
+}
+
 static void sample_switches(flitloom_sim *sim)
 {
     struct probe *probe = sim->probe;
@@ -116,15 +125,16 @@ static void sample_switches(flitloom_sim *sim)
         uint32_t code = flit_code(sim, port, lane);
         entering[port].code = (uint8_t)code;
         if (code) {
-            struct output_view output = routers_view_output(&sim->routers, lane, code_vc(code));
-            entering[port].packet = sim->routers.worms[output.in_lane * vcs + output.in_vc].packet;
+            entering[port].packet = packet_leaving(sim, lane, code_vc(code));
             entering[port].index = count_flit(probe->sent + port * vcs, code);
         }
         flitloom_wire *wire = cleared_wire(probe, port);
         if (leaving[port].code)
             show_flit(sim, wire, &sim->network.packets[leaving[port].packet], leaving[port].index,
                       leaving[port].code);
-        show_credit(wire, credit_code(sim, port, lane));
+        uint32_t credit = credit_code(sim, port, lane);
+        show_credit(wire, credit);
+        wire->dropped = lane >= sim->switches.first_lane && credit & CODE_TAIL;
     }
 }
 

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "engine/fabric.h"
 #include "formats/description.h"
+#include "topology/switch_kinds.h"
 #include "topology/topology.h"
 
 bool flitloom_catalogue_item(flitloom_shelf shelf, size_t index, flitloom_item *item)
@@ -21,8 +22,17 @@ bool flitloom_catalogue_item(flitloom_shelf shelf, size_t index, flitloom_item *
 
 flitloom_summary flitloom_fabric_summary(const flitloom_fabric *fabric)
 {
+    static const char *const blockings[] = {[BLOCKING] = "blocking",
+                                            [REARRANGEABLE] = "rearrangeable",
+                                            [STRICTLY_NON_BLOCKING] = "strictly non-blocking"};
     return (flitloom_summary){
         .endpoints = fabric->graph.endpoints,
+        .senders = fabric->graph.senders,
+        .receivers = fabric->graph.receivers,
+        .groups = fabric->graph.switch_config.group_count,
+        .stages = fabric->graph.stages,
+        .blocking = blockings[fabric->graph.blocking],
+        .crosspoints = graph_crosspoints(&fabric->graph),
         .switches = fabric->graph.switches,
         .links = graph_cables(&fabric->graph),
         .ports = graph_ports(&fabric->graph),
@@ -72,4 +82,19 @@ uint32_t flitloom_fabric_node_ports(const flitloom_fabric *fabric, uint32_t node
 uint32_t flitloom_fabric_address(const flitloom_fabric *fabric, uint32_t endpoint)
 {
     return fabric->routing.address[endpoint];
+}
+
+const char *flitloom_fabric_node_kind(const flitloom_fabric *fabric, uint32_t node)
+{
+    static const char *const kinds[] = {
+        [KIND_ROUTER] = "router",         [KIND_BUS] = "bus",     [KIND_CROSSBAR] = "crossbar",
+        [KIND_VOQ_CROSSBAR] = "crossbar", [KIND_DELTA] = "delta", [KIND_CIRCUIT] = "circuit"};
+    return node < fabric->graph.switches ? kinds[graph_kind(&fabric->graph, node)] : "endpoint";
+}
+
+uint32_t flitloom_fabric_group(const flitloom_fabric *fabric, uint32_t group,
+                               const uint32_t **members)
+{
+    *members = fabric->graph.switch_config.groups[group].members;
+    return fabric->graph.switch_config.groups[group].count;
 }

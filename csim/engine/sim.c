@@ -12,7 +12,7 @@ static void start_traffic(flitloom_sim *sim)
 {
     struct endpoints *endpoints = &sim->endpoints;
     sim->window = (struct window){.start = sim->fabric->warmup, .end = sim->traffic.end};
-    for (uint32_t endpoint = 0; endpoint < endpoints->count; endpoint++) {
+    for (uint32_t endpoint = 0; endpoint < sim->traffic.senders; endpoint++) {
         struct traffic_stream stream = traffic_start(&sim->traffic, endpoint);
         endpoints->streams[endpoint] = stream;
         endpoints->alarms[endpoint] = (uint8_t)stream.due;
@@ -37,7 +37,11 @@ flitloom_sim *flitloom_sim_open(const flitloom_fabric *fabric, unsigned flags,
     sim->fabric = fabric;
     sim->network.config = fabric->router;
     sim->network.route = fabric->routing.config;
-    sim->traffic = hosted ? (struct traffic){.seed = fabric->traffic.seed} : fabric->traffic;
+    sim->traffic = fabric->traffic;
+    if (hosted) {
+        sim->traffic.load = 0;
+        sim->traffic.pause = sim->traffic.stall = 0;
+    }
     sim->routers.uncounted_packets = hosted || fabric->traffic.most_flits > MAX_COUNTED;
     if (place_fabric(sim, probed, hosted || fabric->traffic.stall, error)) {
         start_traffic(sim);
@@ -60,6 +64,7 @@ void flitloom_sim_close(flitloom_sim *sim)
         return;
     host_close(sim);
     free(sim->network.packets);
+    free(sim->network.pool.copies);
     arena_free(&sim->arena);
     free(sim);
 }
@@ -85,6 +90,10 @@ static bool step(flitloom_sim *sim)
     for (struct router_tile *tile = routers->tiles; tile < routers->tiles + routers->tile_count;
          tile++)
         tile->step(routers, tile);
+    if (sim->switches.count) {
+        sim->switches.measuring = sim->cycle >= sim->window.start && sim->cycle < sim->window.end;
+        sim->fabric->kernel->switches_step(&sim->switches, sim->cycle);
+    }
     if (!sim->fabric->kernel->endpoints_step(sim))
         return false;
     if (sim->probe)
@@ -125,13 +134,15 @@ static void close_window(flitloom_sim *sim)
     sim->endpoints.live = 0;
 }
 
-/* Routes that are proved safe are looked into only if nothing at all has moved. */
+/* Routes that are proved safe are looked into only if nothing at all has moved. Fabrics with other
+ * switches than routers take no other routes. */
 static bool watch_for_deadlock(flitloom_sim *sim)
 {
     uint64_t moves = sim->routers.flit_hops + sim->statistics.flits_delivered;
     bool moving = moves != sim->moves_at_last_look;
     sim->moves_at_last_look = moves;
-    return (moving && sim->fabric->routing.deadlock_free) || look_for_deadlock(sim);
+    return (moving && sim->fabric->routing.deadlock_free) || sim->switches.count ||
+           look_for_deadlock(sim);
 }
 
 /* Once the last credit is home, nothing changes until a packet is due. */
@@ -160,7 +171,7 @@ bool flitloom_sim_advance(flitloom_sim *sim, uint64_t cycles, flitloom_error *er
             sim->window.flits_at_start = statistics->flits_delivered;
         if (UNLIKELY(sim->cycle == sim->window.end))
             close_window(sim);
-        if (statistics->created != statistics->delivered) {
+        if (packets_in_flight(sim)) {
             sim->last_busy = sim->cycle;
             if (UNLIKELY(sim->cycle % DEADLOCK_PERIOD == 0) && !watch_for_deadlock(sim))
                 return fail_memory(error);

@@ -5,6 +5,7 @@
 #include "blocks/router.h"
 #include "blocks/sink.h"
 #include "blocks/source.h"
+#include "blocks/switch.h"
 #include "engine/fabric.h"
 #include "engine/statistics.h"
 
@@ -33,11 +34,6 @@ struct endpoints {
     struct sink_vc *sink_vcs; /* [endpoint][vc] */
 };
 
-struct packet_pool {
-    uint32_t free; /* a list through packet.next */
-    uint32_t capacity;
-};
-
 /* The cycles that are measured. */
 struct window {
     uint64_t start, end;
@@ -50,9 +46,10 @@ struct flitloom_sim {
     uint64_t cycle;
     struct network network;
     struct routers routers;
+    struct switches switches;
     struct endpoints endpoints;
     struct traffic traffic;
-    struct packet_pool pool;
+
     struct statistics statistics;
     struct window window;
     uint32_t *switch_lanes; /* [switch]: its first lane */
@@ -91,13 +88,27 @@ INLINE uint64_t group_bit(uint32_t endpoint)
 /* pool.c */
 bool pool_grow(flitloom_sim *sim);
 
+/* Gives a new multicast packet a record for each further member of its group. */
+bool pool_add_copies(flitloom_sim *sim, uint32_t packet);
+
+INLINE uint64_t packets_in_flight(const flitloom_sim *sim)
+{
+    return sim->statistics.created - sim->statistics.delivered - sim->switches.dropped;
+}
+
+INLINE uint64_t measured_cycles(const flitloom_sim *sim)
+{
+    return max_u64(min_u64(sim->cycle, sim->window.end), sim->window.start) - sim->window.start;
+}
+
 /* The record of an endpoint's next packet. */
 INLINE void describe_packet(struct packet *packet, const flitloom_sim *sim, uint32_t endpoint,
                             struct traffic_packet drawn)
 {
     const struct traffic_stream *stream = &sim->endpoints.streams[endpoint];
     packet->address = sim->fabric->routing.address[drawn.destination];
-    packet->choice = route_choice(&sim->network.route, drawn.choice_random);
+    packet->choice =
+        sim->traffic.groups ? drawn.group : route_choice(&sim->network.route, drawn.choice_random);
     packet->hops = 0;
     packet->flits = (uint16_t)drawn.flits;
     packet->measured = sim->cycle >= sim->window.start;
@@ -109,17 +120,17 @@ INLINE void describe_packet(struct packet *packet, const flitloom_sim *sim, uint
 /* Makes it the source's packet; false if out of memory. */
 INLINE bool create_packet(flitloom_sim *sim, uint32_t endpoint, struct traffic_packet drawn)
 {
-    if (UNLIKELY(!sim->pool.free) && !pool_grow(sim))
+    if (UNLIKELY(!sim->network.pool.free) && !pool_grow(sim))
         return false;
     struct source *source = &sim->endpoints.sources[endpoint];
-    struct packet *packet = &sim->network.packets[sim->pool.free];
-    source->packet = sim->pool.free;
+    struct packet *packet = &sim->network.packets[sim->network.pool.free];
+    source->packet = sim->network.pool.free;
     source->left = (uint16_t)drawn.flits;
-    sim->pool.free = packet->next;
+    sim->network.pool.free = packet->next;
     describe_packet(packet, sim, endpoint, drawn);
     sim->endpoints.streams[endpoint].sequence++;
     sim->statistics.created++;
-    return true;
+    return !sim->traffic.groups || pool_add_copies(sim, source->packet);
 }
 
 /* deadlock.c: sets the status if some buffers can never move again; false if out of memory. */

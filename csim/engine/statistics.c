@@ -18,19 +18,22 @@ flitloom_results flitloom_sim_results(const flitloom_sim *sim)
     flitloom_results results = {
         .offered = sim->host ? 0 : sim->traffic.load,
         .measured = statistics->measured,
-        .flit_hops = sim->routers.flit_hops,
+        .flit_hops = sim->routers.flit_hops + sim->switches.flit_hops,
+        .element_crossings = sim->switches.crossings,
+        .rearranged = sim->switches.rearranged,
+        .dropped = sim->switches.dropped,
         .created = statistics->created,
         .delivered = statistics->delivered,
-        .in_flight = statistics->created - statistics->delivered,
+        .in_flight = packets_in_flight(sim),
         .digest = statistics->digest,
         .isa = sim->fabric->kernel->isa,
     };
     if (sim->cycle > sim->window.start) {
-        uint64_t cycles = min_u64(sim->cycle, sim->window.end) - sim->window.start;
+
         uint64_t flits =
             sim->cycle < sim->window.end ? statistics->flits_delivered : sim->window.flits_at_end;
-        results.accepted =
-            (double)(flits - sim->window.flits_at_start) / (double)cycles / sim->endpoints.count;
+        results.accepted = (double)(flits - sim->window.flits_at_start) /
+                           (double)measured_cycles(sim) / sim->traffic.senders;
     }
     if (statistics->measured) {
         results.latency.mean = (double)statistics->total_latency / (double)statistics->measured;

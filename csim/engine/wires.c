@@ -47,6 +47,7 @@ bool flitloom_wire_field(const flitloom_fabric *fabric, size_t index, flitloom_f
         {"data", sizeof(flitloom_wire), 4 * fabric_data_words(fabric), fabric->router.data_bits},
         FIELD(credit, 1),
         FIELD(credit_vc, vc_bits),
+        FIELD(dropped, fabric->graph.switch_config.rejects),
     };
     if (index >= COUNT_OF(fields))
         return false;

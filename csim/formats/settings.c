@@ -307,6 +307,31 @@ struct numbers settings_numbers(struct settings *settings, const char *key, stru
     return numbers;
 }
 
+uint32_t settings_lists(struct settings *settings, const char *key, struct numbers **lists,
+                        uint32_t least, uint32_t most)
+{
+    const struct value *value = take(settings, key);
+    uint32_t count = value ? value->count : 0;
+    size_t bytes = sizeof "[]";
+    if (value && (value->text || (count && value->items->text)))
+        return settings_reject(settings, key,
+                               "expected a list of lists, such as [[0, 1], [2, 3, 4]]");
+    ARENA_NEW(settings->arena, *lists, count);
+    for (uint32_t at = 0; at < count && settings_ok(settings); at++)
+        if (read_numbers(settings, key, &value->items[at], 1, least, most, &(*lists)[at]))
+            bytes += ((*lists)[at].count + 1) * sizeof "4294967295, ";
+    char *json = settings_ok(settings) ? arena_alloc(settings->arena, bytes, 1) : NULL;
+    if (!json)
+        return 0;
+    char *end = stpcpy(json, "[");
+    for (uint32_t at = 0; at < count; at++)
+        end = stpcpy(stpcpy(end, at ? ", " : ""),
+                     numbers_json(settings->arena, (*lists)[at], 1) ?: "");
+    stpcpy(end, "]");
+    record(settings, key, json);
+    return count;
+}
+
 void settings_retire(struct settings *settings, const char *selector, const char *prefix)
 {
     const struct setting *chosen = settings_find(settings, selector);
@@ -342,7 +367,8 @@ bool settings_refuse_unread(struct settings *settings)
         char keys[MESSAGE_BYTES - 128] = "";
         suggest_keys(settings, setting->key, keys, sizeof keys);
         settings_fail(settings, setting->place, "unknown key, or one with no effect here; use %s",
-                      *keys ? keys : "a key under topology, router, routing, traffic or run");
+                      *keys ? keys
+                            : "a key under topology, switch, router, routing, traffic or run");
     }
     return settings_ok(settings);
 }

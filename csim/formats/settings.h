@@ -77,6 +77,10 @@ uint32_t settings_choice(struct settings *settings, const char *key, uint32_t fa
 struct numbers settings_numbers(struct settings *settings, const char *key, struct numbers fallback,
                                 uint32_t width, uint32_t least, uint32_t most);
 
+/* A list of lists of any lengths; returns how many. */
+uint32_t settings_lists(struct settings *settings, const char *key, struct numbers **lists,
+                        uint32_t least, uint32_t most);
+
 /* Both return false. The first opens its message with the place where the key was set. */
 bool settings_reject(struct settings *settings, const char *key, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -21,6 +21,7 @@ typedef enum {
     FLITLOOM_INVALID = 1, /* a bad description or argument */
     FLITLOOM_NO_MEMORY,
     FLITLOOM_IO,
+    FLITLOOM_BLOCKED, /* a circuit that the network cannot carry */
 } flitloom_code;
 
 typedef struct {
@@ -59,12 +60,17 @@ void flitloom_fabric_close(flitloom_fabric *fabric);
 
 typedef struct {
     uint32_t endpoints;
+    uint32_t senders, receivers; /* the first so many endpoints */
     uint32_t switches;
     uint32_t links; /* switch-to-switch cables */
     uint32_t ports; /* of every switch, then one for each endpoint */
     uint32_t data_bits;
-    uint32_t vc_classes; /* sets of VCs that the routes keep apart */
-    uint64_t cycles;     /* warm-up and measurement; emptying the fabric takes a few more */
+    uint32_t vc_classes;  /* sets of VCs that the routes keep apart */
+    uint64_t cycles;      /* warm-up and measurement; emptying the fabric takes a few more */
+    uint32_t groups;      /* multicast groups */
+    uint32_t stages;      /* 0 unless a network in stages */
+    const char *blocking; /* NULL likewise */
+    uint64_t crosspoints;
     const char *routing;
     bool shortest_paths;
     bool deadlock_free;
@@ -87,7 +93,8 @@ bool flitloom_fabric_setting(const flitloom_fabric *fabric, size_t index, const 
 
 #define FLITLOOM_NONE UINT32_MAX
 
-/* A port is an input and an output. Nodes are the switches, then the endpoints. */
+/* A port is an input and an output. Nodes are the switches, then the endpoints. A port, node,
+ * endpoint, group or wire that is passed to a call without a flitloom_error must exist. */
 typedef struct {
     uint32_t node;
     uint32_t index;      /* among the node's ports */
@@ -98,6 +105,11 @@ typedef struct {
 
 flitloom_port flitloom_fabric_port(const flitloom_fabric *fabric, uint32_t port);
 uint32_t flitloom_fabric_node_ports(const flitloom_fabric *fabric, uint32_t node);
+/* Such as "router", "bus" or "endpoint". */
+const char *flitloom_fabric_node_kind(const flitloom_fabric *fabric, uint32_t node);
+/* The endpoints of a multicast group; returns how many. A header's choice is the group plus one. */
+uint32_t flitloom_fabric_group(const flitloom_fabric *fabric, uint32_t group,
+                               const uint32_t **members);
 /* What a header holds to reach the endpoint. */
 uint32_t flitloom_fabric_address(const flitloom_fabric *fabric, uint32_t endpoint);
 
@@ -105,7 +117,7 @@ uint32_t flitloom_fabric_address(const flitloom_fabric *fabric, uint32_t endpoin
 
 typedef struct {
     char name[32];
-    char value[288]; /* a Verilog literal */
+    char value[1056]; /* a Verilog literal */
 } flitloom_parameter;
 
 /* False past the last. */
@@ -154,12 +166,30 @@ typedef struct {
     } latency;
     double hops;
     uint64_t flit_hops;
+    uint64_t element_crossings; /* flits that passed an element of an unbuffered delta network */
+    uint64_t rearranged;        /* circuits that were moved for another */
     uint64_t created, delivered, dropped, in_flight;
     uint64_t digest;
     const char *isa; /* the instruction set that stepped the fabric */
 } flitloom_results;
 
 flitloom_results flitloom_sim_results(const flitloom_sim *sim);
+
+/* One input of a bus, over the measured cycles. */
+typedef struct {
+    double share;    /* of the cycles, in which it held the bus */
+    double accepted; /* flits a cycle */
+    uint64_t packets;
+    double wait;      /* mean cycles from the front of its buffer until it won the bus */
+    uint64_t retries; /* transfers that a busy target ended */
+} flitloom_master;
+
+/* False unless the port is on a bus. */
+bool flitloom_sim_master(const flitloom_sim *sim, uint32_t port, flitloom_master *master);
+
+/* The 16-bit entries on a switch's settings_i in the cycle last stepped; returns how many, or 0
+ * if load_i was low. */
+uint32_t flitloom_sim_settings(const flitloom_sim *sim, uint32_t node, const uint16_t **entries);
 
 /* The digest is the sum of this over all deliveries. */
 uint64_t flitloom_digest_term(uint64_t cycle, uint32_t endpoint, uint32_t source,
@@ -180,7 +210,8 @@ size_t flitloom_sim_deadlock(const flitloom_sim *sim, const flitloom_wait **cycl
 typedef struct {
     uint8_t valid, head, tail, vc;
     uint8_t credit, credit_vc;
-    uint16_t reserved;
+    uint8_t dropped; /* the credit is for the tail of a packet that was rejected */
+    uint8_t reserved;
     uint32_t address, choice, length; /* what the routers read of the header */
     uint32_t source, sequence;        /* the packet's identity */
 } flitloom_wire;
@@ -208,7 +239,7 @@ const void *flitloom_sim_wires(const flitloom_sim *sim);
 /* ---- Hosts: FLITLOOM_HOSTED only ---- */
 
 typedef struct {
-    uint32_t destination; /* read on a packet's first flit */
+    uint32_t destination; /* read on a packet's first flit; `endpoints` + g for multicast group g */
     uint32_t length;      /* likewise: the packet's flits, or 0 to say so only with `tail` */
     bool tail;
     const uint32_t *data; /* (data_bits + 31) / 32 words */
@@ -222,6 +253,28 @@ bool flitloom_host_offer(flitloom_sim *sim, uint32_t endpoint, const flitloom_fl
 bool flitloom_host_stall(flitloom_sim *sim, uint32_t endpoint, bool stalled, flitloom_error *error);
 /* The flit handed over in the cycle last stepped, or NULL. Packets on different VCs interleave. */
 const flitloom_wire *flitloom_host_received(const flitloom_sim *sim, uint32_t endpoint);
+
+/* ---- Circuits: the controller of a Clos or Benes fabric with switching=circuit ---- */
+
+typedef struct flitloom_circuits flitloom_circuits;
+
+flitloom_circuits *flitloom_circuits_open(const flitloom_fabric *fabric, flitloom_error *error);
+void flitloom_circuits_close(flitloom_circuits *circuits);
+/* Rearranges other circuits if no path is free. A failure changes nothing. */
+bool flitloom_circuits_connect(flitloom_circuits *circuits, uint32_t input, uint32_t output,
+                               flitloom_error *error);
+bool flitloom_circuits_release(flitloom_circuits *circuits, uint32_t input, flitloom_error *error);
+/* FLITLOOM_NONE for an input without a circuit. */
+uint32_t flitloom_circuits_output(const flitloom_circuits *circuits, uint32_t input);
+/* The inputs whose circuits the last connect moved; returns how many. */
+size_t flitloom_circuits_moved(const flitloom_circuits *circuits, const uint16_t **inputs);
+/* The settings, for $readmemh. */
+bool flitloom_circuits_write(const flitloom_circuits *circuits, const char *path,
+                             flitloom_error *error);
+/* Puts the settings on the configuration port of a hosted simulation, which from then on connects
+ * nothing by itself. They take effect between packets. */
+bool flitloom_sim_configure(flitloom_sim *sim, const flitloom_circuits *circuits,
+                            flitloom_error *error);
 
 /* ---- Waves ---- */
 

@@ -73,10 +73,10 @@ static bool like_previous(const struct graph *graph, const uint32_t *ports, uint
 static void follow_routes(struct dependencies *d)
 {
     const struct graph *graph = d->graph;
-    for (uint32_t destination = 0; destination < graph->endpoints; destination++) {
+    for (uint32_t destination = 0; destination < graph->receivers; destination++) {
         if (like_previous(graph, graph->upstream, destination))
             continue;
-        for (uint32_t source = 0; source < graph->endpoints; source++)
+        for (uint32_t source = 0; source < graph->senders; source++)
             if (!like_previous(graph, graph->downstream, source))
                 take_hop(d, destination, graph_entry_port(graph, source), 0, NULL);
         while (d->depth) {

@@ -15,7 +15,9 @@ static const struct routing_policy {
     {"dimension-order", "mesh, flatfly; torus with 2 VCs or more",
      UNIT(ROUTE_MESH) | UNIT(ROUTE_TORUS) | UNIT(ROUTE_FLATFLY), false},
     {"common-ancestor", "fattree: up at random, then down", UNIT(ROUTE_FATTREE), false},
-    {"destination-tag", "fly: one digit of the destination a stage", UNIT(ROUTE_FLY), false},
+    {"destination-tag",
+     "networks in stages: a digit a stage; Clos and Benes spread at random first",
+     UNIT(ROUTE_STAGES), false},
     {"minimal", "dragonfly with 2 VCs or more: local, global, local", UNIT(ROUTE_DRAGONFLY), false},
     {"up-down", "any two-way graph and VC count; shortest paths where the VCs allow", 0, false},
     {"shortest", "any two-way graph; shortest paths on any VC, which can deadlock", 0, true},
@@ -64,6 +66,10 @@ bool routing_choose(struct routing *routing, const struct graph *graph, uint32_t
         &policies[settings_choice(settings, "routing.policy", usual, CHOICES(policies))];
     *routing = (struct routing){.policy = policy, .name = policy->name, .vcs = vcs};
     routing->class_vcs = settings_u32(settings, "routing.class_vcs", 0, 0, vcs);
+    if (policy->unsafe && graph->switch_config.kind != KIND_ROUTER)
+        return settings_reject(
+            settings, "routing.policy",
+            "can deadlock, which flitloom can report only in a fabric of routers");
     if (!policy->units)
         return check_table_fits(graph, settings) && settings_ok(settings);
     if (!(policy->units & UNIT(graph->arithmetic)))
@@ -96,18 +102,28 @@ static void map_dimensions(struct route_config *config)
     }
 }
 
+static void map_stages(struct route_config *config)
+{
+    for (uint32_t level = 0; level < config->address.count + config->choice.count; level++) {
+        bool chosen = level >= config->address.count;
+        const struct digits *digits = chosen ? &config->choice : &config->address;
+        uint32_t digit = chosen ? level - config->address.count : level;
+        config->dimension_at[level].mask = low_mask(bits_for(digits->size[digit]));
+        config->dimension_at[level].shift = (uint8_t)(digits->shift[digit] + (chosen ? 32 : 0));
+    }
+}
+
 static void use_arithmetic(struct routing *routing, const struct graph *graph)
 {
     struct route_config *config = &routing->config;
     config->unit = graph->arithmetic;
     config->address = graph->address;
     config->classes = arithmetic_classes(graph);
-    map_dimensions(config);
-    /* A torus chooses its way at each half-way tie, and a fat-tree a port up from each level. */
-    if (config->unit == ROUTE_TORUS || config->unit == ROUTE_FATTREE)
-        for (uint32_t digit = 1; digit < graph->address.count; digit++)
-            digits_append(&config->choice,
-                          config->unit == ROUTE_TORUS ? 2 : graph->address.size[0]);
+    config->choice = graph->choice;
+    if (config->unit == ROUTE_STAGES)
+        map_stages(config);
+    else
+        map_dimensions(config);
     if (config->unit == ROUTE_DRAGONFLY)
         config->globals = (graph->address.size[2] - 1) / graph->address.size[1];
     routing->position = graph->position;
@@ -161,7 +177,7 @@ bool routing_build(struct routing *routing, const struct graph *graph, struct se
         return false;
     routing->config.local_mask = low_mask(routing->config.address.shift[1]);
     share_vcs(routing);
-    for (uint32_t endpoint = 0; endpoint < graph->endpoints; endpoint++) {
+    for (uint32_t endpoint = 0; endpoint < graph->receivers; endpoint++) {
         uint32_t port = graph_exit_port(graph, endpoint);
         routing->address[endpoint] =
             routing->position[graph->owner[port]] | graph_port_index(graph, port);

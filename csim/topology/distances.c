@@ -73,6 +73,12 @@ static void count_from_all(const struct graph *graph, struct census *census, str
     }
 }
 
+flitloom_distances graph_stage_distances(const struct graph *graph)
+{
+    uint32_t links = graph->switches > 1 ? graph->stages - 1 : 0;
+    return (flitloom_distances){links, links};
+}
+
 bool graph_distances(const struct graph *graph, flitloom_distances *distances)
 {
     *distances = (flitloom_distances){0};

@@ -9,8 +9,9 @@ static uint32_t global_port(const struct graph *graph, uint32_t group, uint32_t 
     return graph_port(graph, group * a + link / h, p + a - 1 + link % h);
 }
 
-bool build_dragonfly(struct graph *graph, struct settings *settings, uint32_t latency)
+bool build_dragonfly(struct graph *graph, struct settings *settings)
 {
+    uint32_t latency = read_latency(settings);
     uint32_t global_latency =
         settings_u32(settings, "topology.global_latency", latency, 1, MAX_LATENCY);
     uint32_t k = settings_u32(settings, "topology.k", 2, 1, MAX_PORTS);

@@ -41,8 +41,9 @@ static bool check_floor(struct floor_plan floor, const struct graph *graph,
     return true;
 }
 
-bool build_flatfly(struct graph *graph, struct settings *settings, uint32_t latency)
+bool build_flatfly(struct graph *graph, struct settings *settings)
 {
+    uint32_t latency = read_latency(settings);
     uint32_t k = settings_u32(settings, "topology.k", 4, 2, MAX_PORTS);
     uint32_t n = settings_u32(settings, "topology.n", 2, 1, MAX_DIMENSIONS);
     uint32_t local = settings_u32(settings, "topology.concentration", k, 1, MAX_PORTS);

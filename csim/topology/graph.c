@@ -9,21 +9,20 @@ bool graph_reserve(struct graph *graph, struct settings *settings, const char *k
     if (endpoints > MAX_ENDPOINTS)
         settings_reject(settings, key, "makes %.9g endpoints, and the limit is %d", endpoints,
                         MAX_ENDPOINTS);
-    if (most_ports > MAX_PORTS)
+    bool composite = graph->switch_config.kind >= KIND_DELTA;
+    int port_limit = composite ? MAX_COMPOSITE_PORTS : MAX_PORTS;
+    if (most_ports > port_limit)
         settings_reject(settings, key, "makes switches of %.9g ports, and the limit is %d",
-                        most_ports, MAX_PORTS);
+                        most_ports, port_limit);
     if (ports > MAX_FABRIC_PORTS)
         settings_reject(settings, key, "makes %.9g ports in all, and the limit is %d", ports,
                         MAX_FABRIC_PORTS);
-    if (ports * graph->port_bytes > (double)memory_size())
-        settings_reject(settings, key, "needs %.1f GiB of memory, and this machine has %.1f",
-                        ports * graph->port_bytes * 0x1p-30, (double)memory_size() * 0x1p-30);
     graph->endpoint_latency =
         settings_u32(settings, "topology.endpoint_latency", 1, 1, MAX_LATENCY);
     if (!settings_ok(settings))
         return false;
     graph->switches = (uint32_t)switches;
-    graph->endpoints = (uint32_t)endpoints;
+    graph->endpoints = graph->senders = graph->receivers = (uint32_t)endpoints;
     ARENA_NEW(settings->arena, graph->first_port, graph->switches + 1);
     ARENA_NEW(settings->arena, graph->position, graph->switches);
     ARENA_NEW(settings->arena, graph->owner, (size_t)ports);
@@ -60,8 +59,10 @@ void graph_cable(struct graph *graph, uint32_t port, uint32_t other_port, uint32
 
 void graph_attach(struct graph *graph, uint32_t endpoint, uint32_t entry_port, uint32_t exit_port)
 {
-    graph_link(graph, graph->switch_ports + endpoint, entry_port, graph->endpoint_latency);
-    graph_link(graph, exit_port, graph->switch_ports + endpoint, graph->endpoint_latency);
+    if (entry_port != NO_PORT)
+        graph_link(graph, graph->switch_ports + endpoint, entry_port, graph->endpoint_latency);
+    if (exit_port != NO_PORT)
+        graph_link(graph, exit_port, graph->switch_ports + endpoint, graph->endpoint_latency);
 }
 
 void graph_attach_evenly(struct graph *graph, uint32_t count)

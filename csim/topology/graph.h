@@ -6,23 +6,35 @@
 #pragma once
 
 #include "blocks/route_config.h"
+#include "blocks/switch_config.h"
 #include "formats/settings.h"
 
 #define NO_PORT FLITLOOM_NONE
 
+enum blocking { BLOCKING_UNKNOWN, BLOCKING, REARRANGEABLE, STRICTLY_NON_BLOCKING };
+
 struct graph {
     uint32_t switches, endpoints, switch_ports;
-    uint32_t *first_port; /* [switch], and one more */
-    uint32_t *owner;      /* [switch port] */
-    uint32_t *downstream; /* [port] */
-    uint32_t *upstream;   /* [port] */
-    uint16_t *latency;    /* [port] */
+    uint32_t senders, receivers; /* the first so many endpoints */
+    uint32_t *first_port;        /* [switch], and one more */
+    uint32_t *owner;             /* [switch port] */
+    uint32_t *downstream;        /* [port] */
+    uint32_t *upstream;          /* [port] */
+    uint16_t *latency;           /* [port] */
     uint32_t endpoint_latency;
-    uint32_t port_bytes; /* what simulating a port takes, to refuse early what cannot fit */
+
+    /* The switches are all routers or all of one other kind, unless `is_router` mixes the two. */
+    struct switch_config switch_config;
+    bool *is_router; /* [switch] */
+    bool prefers_crossbars;
+
+    /* For a network in stages. */
+    uint32_t stages;
+    enum blocking blocking;
 
     /* Coordinates, where the family routes by arithmetic: see blocks/route_config.h. */
     enum route_unit arithmetic; /* ROUTE_TABLE for none */
-    struct digits address;
+    struct digits address, choice;
     uint32_t *position; /* [switch] */
 
     /* Endpoint numbers as coordinates, for traffic that moves along dimensions. */
@@ -41,10 +53,15 @@ void graph_add_switch(struct graph *graph, uint32_t index, uint32_t ports, uint3
 
 void graph_link(struct graph *graph, uint32_t from_port, uint32_t to_port, uint32_t latency);
 void graph_cable(struct graph *graph, uint32_t port, uint32_t other_port, uint32_t latency);
-/* The switch ports that an endpoint sends to and receives from. */
+/* The switch ports that an endpoint sends to and receives from; either may be NO_PORT. */
 void graph_attach(struct graph *graph, uint32_t endpoint, uint32_t entry_port, uint32_t exit_port);
 /* Gives the first `count` ports of each switch in turn to the endpoints. */
 void graph_attach_evenly(struct graph *graph, uint32_t count);
+
+INLINE enum switch_kind graph_kind(const struct graph *graph, uint32_t index)
+{
+    return graph->is_router && graph->is_router[index] ? KIND_ROUTER : graph->switch_config.kind;
+}
 
 INLINE uint32_t graph_ports(const struct graph *graph)
 {
@@ -96,4 +113,6 @@ uint32_t graph_most_ports(const struct graph *graph);
  * count it returns. */
 uint32_t graph_search(const struct graph *graph, uint32_t start, uint32_t *distance,
                       uint32_t *order);
+/* For `distances`, where every path crosses the same stages. */
+flitloom_distances graph_stage_distances(const struct graph *graph);
 bool graph_distances(const struct graph *graph, flitloom_distances *distances);

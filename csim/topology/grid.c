@@ -27,8 +27,9 @@ static void wire_dimension(struct graph *graph, uint32_t digit, uint32_t stride,
     }
 }
 
-static bool build_grid(struct graph *graph, struct settings *settings, uint32_t latency, bool wraps)
+static bool build_grid(struct graph *graph, struct settings *settings, bool wraps)
 {
+    uint32_t latency = read_latency(settings);
     uint32_t usual[] = {8, 8};
     struct numbers dims = settings_numbers(settings, "topology.dims", (struct numbers){usual, 2}, 1,
                                            1, MAX_ENDPOINTS);
@@ -50,6 +51,9 @@ static bool build_grid(struct graph *graph, struct settings *settings, uint32_t 
         graph_add_switch(graph, here, ports, digits_pack(&graph->address, 1, here));
     for (uint32_t at = 0, stride = 1; at < dims.count; stride *= dims.values[at++]) {
         wire_dimension(graph, at + 1, stride, wraps, latency);
+        /* The way to go at a half-way tie. */
+        if (wraps)
+            digits_append(&graph->choice, 2);
         digits_append(&graph->layout, dims.values[at] * (at ? 1 : local));
     }
     graph_attach_evenly(graph, local);
@@ -59,12 +63,12 @@ static bool build_grid(struct graph *graph, struct settings *settings, uint32_t 
     return true;
 }
 
-bool build_mesh(struct graph *graph, struct settings *settings, uint32_t latency)
+bool build_mesh(struct graph *graph, struct settings *settings)
 {
-    return build_grid(graph, settings, latency, false);
+    return build_grid(graph, settings, false);
 }
 
-bool build_torus(struct graph *graph, struct settings *settings, uint32_t latency)
+bool build_torus(struct graph *graph, struct settings *settings)
 {
-    return build_grid(graph, settings, latency, true);
+    return build_grid(graph, settings, true);
 }

@@ -28,8 +28,9 @@ static void join(struct graph *graph, uint32_t node, uint32_t other, uint32_t la
     graph_cable(graph, free_port(graph, node), free_port(graph, other), latency);
 }
 
-bool build_mvs(struct graph *graph, struct settings *settings, uint32_t latency)
+bool build_mvs(struct graph *graph, struct settings *settings)
 {
+    uint32_t latency = read_latency(settings);
     uint32_t nodes = settings_u32(settings, "topology.nodes", 128, 0, UINT32_MAX);
     if (nodes != 16 && nodes != 32 && nodes != 64 && nodes != 128)
         return settings_reject(settings, "topology.nodes", "expected 16, 32, 64 or 128, not %u",

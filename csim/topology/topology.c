@@ -1,5 +1,7 @@
 #include "topology/topology.h"
 
+#include "topology/switch_kinds.h"
+
 #include <stdio.h>
 
 static const struct {
@@ -13,6 +15,12 @@ static const struct {
     {"flatfly", "flattened butterfly (k, n, concentration)", build_flatfly},
     {"dragonfly", "complete groups, one link between each two (k, or p, a, h)", build_dragonfly},
     {"mvs", "MVS-100 and MVS-1000 (nodes: 16, 32, 64 or 128)", build_mvs},
+    {"bus", "shared bus (ports, arbiter, width, arbitration)", build_bus},
+    {"crossbar", "one crossbar (ports, or inputs and outputs; queues, arbiter, groups)",
+     build_crossbar},
+    {"delta", "a x b elements in stages (a, b, stages, wiring, conflict or buffered)", build_delta},
+    {"clos", "three-stage Clos network (n, m, r, switching)", build_clos},
+    {"benes", "Benes network (ports, switching)", build_benes},
 };
 
 bool topology_item(size_t index, flitloom_item *item)
@@ -56,13 +64,13 @@ static bool set_link_latencies(struct graph *graph, struct settings *settings)
     return settings_ok(settings);
 }
 
-bool topology_build(struct graph *graph, struct settings *settings, uint32_t port_bytes)
+bool topology_build(struct graph *graph, struct settings *settings)
 {
     uint32_t kind = settings_choice(settings, "topology.kind", 0, CHOICES(kinds));
-    uint32_t latency = settings_u32(settings, "topology.latency", 1, 1, MAX_LATENCY);
-    *graph = (struct graph){.arithmetic = ROUTE_TABLE, .port_bytes = port_bytes};
+
+    *graph = (struct graph){.arithmetic = ROUTE_TABLE};
     settings_retire(settings, "topology.kind", "topology.");
-    if (!kinds[kind].build(graph, settings, latency))
+    if (!kinds[kind].build(graph, settings))
         return false;
     if (!graph->layout.count)
         digits_append(&graph->layout, graph->endpoints);
@@ -70,5 +78,8 @@ bool topology_build(struct graph *graph, struct settings *settings, uint32_t por
         return settings_reject(settings, "topology.kind",
                                "these sizes need addresses of %u bits, and the limit is %d",
                                digits_width(&graph->address), POSITION_LEVEL);
-    return set_link_latencies(graph, settings);
+    bool is_one_switch = graph->switch_config.kind != KIND_ROUTER;
+    return is_one_switch
+               ? settings_ok(settings)
+               : set_link_latencies(graph, settings) && choose_switch_kinds(graph, settings);
 }

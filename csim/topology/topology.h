@@ -4,10 +4,15 @@
 #include "topology/graph.h"
 
 /* Reads the topology keys and builds the graph in the settings' arena. */
-bool topology_build(struct graph *graph, struct settings *settings, uint32_t port_bytes);
+bool topology_build(struct graph *graph, struct settings *settings);
 bool topology_item(size_t index, flitloom_item *item);
 
-/* `latency` is that of a link between switches, unless the family says otherwise. */
-typedef bool topology_builder(struct graph *graph, struct settings *settings, uint32_t latency);
+typedef bool topology_builder(struct graph *graph, struct settings *settings);
 topology_builder build_mesh, build_torus, build_fattree, build_fly, build_flatfly, build_dragonfly,
-    build_mvs;
+    build_mvs, build_bus, build_crossbar, build_delta, build_clos, build_benes;
+
+/* That of a link between switches. */
+static inline uint32_t read_latency(struct settings *settings)
+{
+    return settings_u32(settings, "topology.latency", 1, 1, MAX_LATENCY);
+}

@@ -4,9 +4,9 @@
 
 #include <math.h>
 
-static bool build_levels(struct graph *graph, struct settings *settings, uint32_t latency,
-                         bool folded)
+static bool build_levels(struct graph *graph, struct settings *settings, bool folded)
 {
+    uint32_t latency = read_latency(settings);
     uint32_t k = settings_u32(settings, "topology.k", 4, 2, MAX_PORTS);
     uint32_t n = settings_u32(settings, "topology.n", 3, 1, MAX_DIMENSIONS);
     double endpoints = pow(k, n);
@@ -39,18 +39,24 @@ static bool build_levels(struct graph *graph, struct settings *settings, uint32_
         graph_attach(graph, endpoint,
                      graph_port(graph, entry_level * width + endpoint / k, endpoint % k),
                      graph_port(graph, endpoint / k, endpoint % k));
-    graph->arithmetic = folded ? ROUTE_FATTREE : ROUTE_FLY;
+    for (uint32_t level = 1; level < n && folded; level++)
+        digits_append(&graph->choice, k);
+    if (!folded) {
+        graph->stages = n;
+        graph->blocking = n > 1 ? BLOCKING : STRICTLY_NON_BLOCKING;
+    }
+    graph->arithmetic = folded ? ROUTE_FATTREE : ROUTE_STAGES;
     graph->layout = graph->address;
     graph->symmetric = true;
     return true;
 }
 
-bool build_fattree(struct graph *graph, struct settings *settings, uint32_t latency)
+bool build_fattree(struct graph *graph, struct settings *settings)
 {
-    return build_levels(graph, settings, latency, true);
+    return build_levels(graph, settings, true);
 }
 
-bool build_fly(struct graph *graph, struct settings *settings, uint32_t latency)
+bool build_fly(struct graph *graph, struct settings *settings)
 {
-    return build_levels(graph, settings, latency, false);
+    return build_levels(graph, settings, false);
 }

@@ -63,9 +63,9 @@ static uint32_t identity(const struct graph *graph, uint32_t source)
 static bool need_square(struct traffic *traffic, const struct graph *graph,
                         struct settings *settings)
 {
-    return square_side(graph) * square_side(graph) == traffic->endpoints ||
+    return square_side(graph) * square_side(graph) == traffic->receivers ||
            settings_reject(settings, "traffic.pattern",
-                           "needs a square number of endpoints, not %u", traffic->endpoints);
+                           "needs a square number of endpoints, not %u", traffic->receivers);
 }
 
 static bool need_power_of_two(struct traffic *traffic, const struct graph *graph,
@@ -73,7 +73,7 @@ static bool need_power_of_two(struct traffic *traffic, const struct graph *graph
 {
     return count_bits(graph->endpoints) == 1 ||
            settings_reject(settings, "traffic.pattern", "needs a power of two of endpoints, not %u",
-                           traffic->endpoints);
+                           traffic->receivers);
 }
 
 static bool scramble(struct traffic *traffic, const struct graph *graph, struct settings *settings)
@@ -94,7 +94,7 @@ static bool read_hotspots(struct traffic *traffic, const struct graph *graph,
 {
     uint32_t first = 0;
     struct numbers spots = settings_numbers(
-        settings, "traffic.hotspots", (struct numbers){&first, 1}, 1, 0, graph->endpoints - 1);
+        settings, "traffic.hotspots", (struct numbers){&first, 1}, 1, 0, graph->receivers - 1);
     traffic->hotspot_share =
         (uint64_t)(settings_real(settings, "traffic.hotspot_share", 0.1, 0, 1) * 0x1p32);
     return lottery_read(&traffic->hotspots, settings, spots, "traffic.hotspot_weights");
@@ -147,6 +147,10 @@ bool traffic_read_pattern(struct traffic *traffic, const struct graph *graph,
         &patterns[settings_choice(settings, "traffic.pattern", 0, CHOICES(patterns))];
     settings_retire(settings, "traffic.pattern", "traffic.hotspot");
     settings_retire(settings, "traffic.pattern", "traffic.permutation");
+    if (pattern->partner && graph->senders != graph->receivers)
+        return settings_reject(settings, "traffic.pattern",
+                               "needs as many inputs as outputs, not %u and %u", graph->senders,
+                               graph->receivers);
     if (pattern->partner && ARENA_NEW(settings->arena, traffic->partner, graph->endpoints))
         for (uint32_t source = 0; source < graph->endpoints; source++)
             traffic->partner[source] = pattern->partner(graph, source);

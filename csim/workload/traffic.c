@@ -88,7 +88,12 @@ static bool read_injection(struct traffic *traffic, struct settings *settings)
 
 bool traffic_read(struct traffic *traffic, const struct graph *graph, struct settings *settings)
 {
-    traffic->endpoints = graph->endpoints;
+    traffic->senders = graph->senders;
+    traffic->receivers = graph->receivers;
+    traffic->groups = graph->switch_config.group_count;
+    if (traffic->groups)
+        traffic->multicast_share =
+            (uint64_t)(settings_real(settings, "traffic.multicast", 0.1, 0, 1) * 0x1p32);
     if (!traffic_read_pattern(traffic, graph, settings) || !read_sizes(traffic, settings) ||
         !read_injection(traffic, settings))
         return false;

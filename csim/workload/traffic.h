@@ -18,12 +18,15 @@ struct lottery {
 struct traffic {
     uint64_t seed;
     uint64_t end; /* no packet is due from this cycle on */
-    uint32_t endpoints;
+    uint32_t senders, receivers;
     double load;
 
     uint32_t *partner; /* [endpoint], for a permutation */
     struct lottery hotspots;
     uint64_t hotspot_share; /* of 2^32 */
+
+    uint32_t groups;
+    uint64_t multicast_share; /* of 2^32 */
 
     struct lottery sizes;
     double mean_flits;
@@ -47,6 +50,7 @@ struct traffic_stream {
 
 struct traffic_packet {
     uint32_t destination, flits;
+    uint32_t group; /* plus one, or 0 for a single destination */
     uint32_t choice_random, gap_random;
 };
 
@@ -108,7 +112,7 @@ INLINE struct traffic_packet traffic_peek(const struct traffic *traffic,
     uint64_t first = hash_pair(stream->key, 3 * stream->sequence);
     uint64_t second = hash_pair(stream->key, 3 * stream->sequence + 1);
     struct traffic_packet packet = {
-        .destination = hash_below((uint32_t)first, traffic->endpoints),
+        .destination = hash_below((uint32_t)first, traffic->receivers),
         .flits = lottery_draw(&traffic->sizes, (uint32_t)second),
         .choice_random = traffic_choice_random(stream),
         .gap_random = (uint32_t)(first >> 32),
@@ -120,13 +124,20 @@ INLINE struct traffic_packet traffic_peek(const struct traffic *traffic,
         if (third >> 32 < traffic->hotspot_share)
             packet.destination = lottery_draw(&traffic->hotspots, (uint32_t)third);
     }
+    if (UNLIKELY(traffic->multicast_share)) {
+        uint64_t fourth = hash_mix(first ^ second);
+        if (fourth >> 32 < traffic->multicast_share) {
+            packet.group = 1 + hash_below((uint32_t)fourth, traffic->groups);
+            packet.destination = 0;
+        }
+    }
     return packet;
 }
 
 INLINE void traffic_wait(const struct traffic *traffic, struct traffic_stream *stream,
                          uint32_t random)
 {
-    stream->due += geometric(random, traffic->gap_scale);
+    stream->due += traffic->gap_scale == 0 ? 1 : geometric(random, traffic->gap_scale);
     if (UNLIKELY(stream->due >= stream->burst_end))
         traffic_span_bursts(traffic, stream);
 }

@@ -6,17 +6,26 @@
 #include <string.h>
 #include <time.h>
 
+static bool start_model(struct lockstep *lockstep, flitloom_error *error)
+{
+    scoreboard_close(lockstep->scoreboard);
+    flitloom_sim_close(lockstep->sim);
+    lockstep->scoreboard = scoreboard_open(lockstep->fabric);
+    lockstep->sim = flitloom_sim_open(lockstep->fabric, lockstep->flags | FLITLOOM_PROBED, error);
+    return lockstep->sim && (lockstep->scoreboard || fail_memory(error));
+}
+
 bool lockstep_open(struct lockstep *lockstep, const flitloom_fabric *fabric, unsigned flags,
                    struct build_options options, flitloom_error *error)
 {
-    *lockstep = (struct lockstep){.fabric = fabric};
+    *lockstep = (struct lockstep){.fabric = fabric, .flags = flags};
     lockstep->rtl = rtl_fabric_open(fabric, options, error);
-    lockstep->sim =
-        lockstep->rtl ? flitloom_sim_open(fabric, flags | FLITLOOM_PROBED, error) : NULL;
-    if (!lockstep->sim)
-        return false;
-    lockstep->scoreboard = scoreboard_open(fabric);
-    return lockstep->scoreboard || fail_memory(error);
+    return lockstep->rtl && start_model(lockstep, error);
+}
+
+bool lockstep_reset(struct lockstep *lockstep, flitloom_error *error)
+{
+    return rtl_fabric_reset(lockstep->rtl, error) && start_model(lockstep, error);
 }
 
 void lockstep_close(struct lockstep *lockstep)
@@ -85,7 +94,7 @@ bool lockstep_step(struct lockstep *lockstep, flitloom_error *error)
     const void *model = flitloom_sim_wires(lockstep->sim);
     const void *rtl = rtl_fabric_wires(lockstep->rtl);
     double start = seconds_now();
-    const char *stopped = rtl_fabric_step(lockstep->rtl, model);
+    const char *stopped = rtl_fabric_step(lockstep->rtl, lockstep->sim);
     lockstep->rtl_seconds += seconds_now() - start;
 
     flitloom_status status = flitloom_sim_status(lockstep->sim);

@@ -13,6 +13,7 @@ struct mismatch {
 
 struct lockstep {
     const flitloom_fabric *fabric;
+    unsigned flags;
     flitloom_sim *sim;
     struct rtl_fabric *rtl;
     struct scoreboard *scoreboard; /* watches the Verilog */
@@ -24,6 +25,8 @@ struct lockstep {
 /* `flags` are those of flitloom_sim_open. Close it even after a failure. */
 bool lockstep_open(struct lockstep *lockstep, const flitloom_fabric *fabric, unsigned flags,
                    struct build_options options, flitloom_error *error);
+/* Resets the Verilog as it stands, and starts a new simulation beside it. */
+bool lockstep_reset(struct lockstep *lockstep, flitloom_error *error);
 void lockstep_close(struct lockstep *lockstep);
 
 bool lockstep_running(const struct lockstep *lockstep);

@@ -5,17 +5,19 @@
 // other ends. An endpoint has three slices in and near: its port, then inject and eject.
 `default_nettype none
 
+// Each kind of node leaves the parameters and inputs of the other kinds unused.
+/* verilator lint_off UNUSEDPARAM */
 module lockstep_node #(
     parameter int ENDPOINT = 0,
     parameter int MOST_LATENCY = 1,
     // Those of flitloom_router
     parameter int PORTS = 1,
-    parameter int VCS = 2,
+    parameter int VCS = 1,
     parameter int BUFFER = 4,
     parameter int DATA_BITS = 32,
     parameter int ADDRESS_BITS = 32,
     parameter int CHOICE_BITS = 32,
-    parameter int LENGTH_BITS = 32,
+    parameter int LENGTH_BITS = ENDPOINT != 0 ? 32 : 0,
     parameter int FLOW_CONTROL = 0,
     parameter int VC_ALLOCATOR = 0,
     parameter int VC_ITERATIONS = 1,
@@ -32,6 +34,27 @@ module lockstep_node #(
     parameter int CLASSES = 1,
     parameter logic [32*CLASSES-1:0] CLASS_VCS = 32'hffffffff,
     parameter int ROUTES = 1,
+    parameter int CHOICE_DIGIT_BITS = 0,
+    // Those of flitloom_switch; KIND 0 is the router
+    parameter int KIND = 0,
+    parameter int ARBITER = 0,
+    parameter int SLOT_CYCLES = 1,
+    parameter logic [8*PORTS-1:0] WEIGHTS = {PORTS{8'd1}},
+    parameter int BUS_WIDTH = DATA_BITS,
+    parameter int ARBITRATION = 1,
+    parameter int GROUPS = 0,
+    parameter int QUEUE_DEPTH = 4,
+    parameter int ITERATIONS = 1,
+    parameter int DELTA_A = 2,
+    parameter int DELTA_B = 2,
+    parameter int DELTA_STAGES = 2,
+    parameter int WIRING = 0,
+    parameter int REJECTS = 0,
+    parameter int CLOS_N = 2,
+    parameter int CLOS_M = 2,
+    parameter int CLOS_R = 2,
+    parameter int BENES_LEVELS = 0,
+    parameter int SETTINGS = 1,
     localparam int WIRE_BITS = 224 + (DATA_BITS + 31) / 32 * 32,
     localparam int WIRES = ENDPOINT != 0 ? 3 : PORTS
 ) (
@@ -39,6 +62,8 @@ module lockstep_node #(
     input  wire                        rst_i,
     input  wire  [               31:0] position_i,
     input  wire  [      16*ROUTES-1:0] routes_i,
+    input  wire  [    16*SETTINGS-1:0] settings_i,
+    input  wire                        load_i,
     input  wire  [       32*PORTS-1:0] latencies_i,  // each port's link out, and above it the one in
     input  wire  [WIRES*WIRE_BITS-1:0] in_i,
     output logic [WIRES*WIRE_BITS-1:0] near_o,
@@ -54,7 +79,7 @@ module lockstep_node #(
 
   function automatic logic [WIRE_BITS-1:0] to_wire(
       input logic valid, input logic [VC_BITS-1:0] vc, input logic [FLIT_BITS-1:0] flit,
-      input logic credit, input logic [VC_BITS-1:0] credit_vc);
+      input logic credit, input logic [VC_BITS-1:0] credit_vc, input logic dropped);
     to_wire = '0;
     if (valid) begin
       to_wire[31:0] = {8'(vc), 8'(flit[0]), 8'(flit[1]), 8'd1};
@@ -63,12 +88,14 @@ module lockstep_node #(
       to_wire[128+:32] = flit[2+LENGTH_AT+:32] & ~(32'hffffffff << LENGTH_BITS);
       to_wire[160+:64+DATA_BITS] = flit[FLIT_BITS-1:2+IDENTITY_AT];
     end
-    if (credit) to_wire[32+:16] = {8'(credit_vc), 8'd1};
+    if (credit) to_wire[32+:24] = {8'(dropped), 8'(credit_vc), 8'd1};
   endfunction
 
   wire in_valid[WIRES], in_credit[WIRES], out_valid[WIRES], out_credit[WIRES];
   wire [VC_BITS-1:0] in_vc[WIRES], in_credit_vc[WIRES], out_vc[WIRES], out_credit_vc[WIRES];
   wire [FLIT_BITS-1:0] in_flit[WIRES], out_flit[WIRES];
+
+  logic [WIRES-1:0] dropped_o;
 
   for (genvar w = 0; w < WIRES; w++) begin : g_wire
     localparam int AT = w * WIRE_BITS;
@@ -84,7 +111,7 @@ module lockstep_node #(
     assign in_credit_vc[w] = in_i[AT+40+:VC_BITS];
     assign unused = ^in_i[AT+:WIRE_BITS];
     assign near_o[AT+:WIRE_BITS] = to_wire(
-        out_valid[w], out_vc[w], out_flit[w], out_credit[w], out_credit_vc[w]
+        out_valid[w], out_vc[w], out_flit[w], out_credit[w], out_credit_vc[w], dropped_o[w]
     );
   end
 
@@ -119,13 +146,16 @@ module lockstep_node #(
         .data_o  (credit_vc)
     );
 
-    assign far_o[p*WIRE_BITS+:WIRE_BITS] = to_wire(valid, vc, flit, credit, credit_vc);
+    assign far_o[p*WIRE_BITS+:WIRE_BITS] = to_wire(valid, vc, flit, credit, credit_vc, 1'b0);
   end
+
+  logic unused_inputs;
+  assign unused_inputs = ^{position_i, routes_i, settings_i, load_i};
 
   if (ENDPOINT != 0) begin : g_endpoint
     localparam int INJECT = 1, EJECT = 2;
     logic [FLIT_BITS-1:0] injected;
-    logic head, source_ready, sink_valid, unused;
+    logic head, source_ready, sink_valid;
 
     flitloom_source #(
         .VCS(VCS),
@@ -172,56 +202,87 @@ module lockstep_node #(
     assign out_valid[EJECT] = sink_valid && in_credit[EJECT];
     assign out_credit[EJECT] = in_credit[EJECT];
     assign out_credit_vc[EJECT] = '0;
-    assign unused = ^{
-      position_i,
-      routes_i,
-      FLOW_CONTROL,
-      VC_ALLOCATOR,
-      VC_ITERATIONS,
-      SWITCH_ALLOCATOR,
-      SWITCH_ITERATIONS,
-      ROUTING_DELAY,
-      VC_ALLOC_DELAY,
-      SWITCH_DELAY,
-      CREDIT_DELAY,
-      POLICY,
-      DIGIT_SIZES,
-      CLASS_VCS
-    };
+    assign dropped_o = '0;
   end else begin : g_switch
     logic [PORTS-1:0] valid_i, head_i, tail_i, credit_i, valid_o, head_o, tail_o, credit_o;
     logic [PORTS*VC_BITS-1:0] vc_i, credit_vc_i, vc_o, credit_vc_o;
     logic [PORTS*HEADER_BITS-1:0] header_i, header_o;
     logic [PORTS*DATA_BITS-1:0] data_i, data_o;
 
-    flitloom_router #(
-        .PORTS(PORTS),
-        .VCS(VCS),
-        .BUFFER(BUFFER),
-        .DATA_BITS(DATA_BITS),
-        .ADDRESS_BITS(ADDRESS_BITS),
-        .CHOICE_BITS(CHOICE_BITS),
-        .LENGTH_BITS(LENGTH_BITS),
-        .HEADER_BITS(HEADER_BITS),
-        .FLOW_CONTROL(FLOW_CONTROL),
-        .VC_ALLOCATOR(VC_ALLOCATOR),
-        .VC_ITERATIONS(VC_ITERATIONS),
-        .SWITCH_ALLOCATOR(SWITCH_ALLOCATOR),
-        .SWITCH_ITERATIONS(SWITCH_ITERATIONS),
-        .ROUTING_DELAY(ROUTING_DELAY),
-        .VC_ALLOC_DELAY(VC_ALLOC_DELAY),
-        .SWITCH_DELAY(SWITCH_DELAY),
-        .CREDIT_DELAY(CREDIT_DELAY),
-        .WAIT_FOR_TAIL_CREDIT(WAIT_FOR_TAIL_CREDIT),
-        .POLICY(POLICY),
-        .DIGITS(DIGITS),
-        .DIGIT_SIZES(DIGIT_SIZES),
-        .CLASSES(CLASSES),
-        .CLASS_VCS(CLASS_VCS),
-        .ROUTES(ROUTES)
-    ) u_router (
-        .*
-    );
+    if (KIND == 0) begin : g_router
+      assign dropped_o = '0;
+      flitloom_router #(
+          .PORTS(PORTS),
+          .VCS(VCS),
+          .BUFFER(BUFFER),
+          .DATA_BITS(DATA_BITS),
+          .ADDRESS_BITS(ADDRESS_BITS),
+          .CHOICE_BITS(CHOICE_BITS),
+          .LENGTH_BITS(LENGTH_BITS),
+          .HEADER_BITS(HEADER_BITS),
+          .FLOW_CONTROL(FLOW_CONTROL),
+          .VC_ALLOCATOR(VC_ALLOCATOR),
+          .VC_ITERATIONS(VC_ITERATIONS),
+          .SWITCH_ALLOCATOR(SWITCH_ALLOCATOR),
+          .SWITCH_ITERATIONS(SWITCH_ITERATIONS),
+          .ROUTING_DELAY(ROUTING_DELAY),
+          .VC_ALLOC_DELAY(VC_ALLOC_DELAY),
+          .SWITCH_DELAY(SWITCH_DELAY),
+          .CREDIT_DELAY(CREDIT_DELAY),
+          .WAIT_FOR_TAIL_CREDIT(WAIT_FOR_TAIL_CREDIT),
+          .POLICY(POLICY),
+          .DIGITS(DIGITS),
+          .DIGIT_SIZES(DIGIT_SIZES),
+          .CLASSES(CLASSES),
+          .CLASS_VCS(CLASS_VCS),
+          .ROUTES(ROUTES),
+          .CHOICE_DIGIT_BITS(CHOICE_DIGIT_BITS)
+      ) u_router (
+          .*
+      );
+    end else begin : g_other
+      logic unused_loaded, unused;
+      assign unused = ^{vc_i, credit_vc_i};
+      assign vc_o = '0;
+      assign credit_vc_o = '0;
+      flitloom_switch #(
+          .KIND(KIND),
+          .PORTS(PORTS),
+          .BUFFER(BUFFER),
+          .DATA_BITS(DATA_BITS),
+          .ADDRESS_BITS(ADDRESS_BITS),
+          .CHOICE_BITS(CHOICE_BITS),
+          .CHOICE_DIGIT_BITS(CHOICE_DIGIT_BITS),
+          .HEADER_BITS(HEADER_BITS),
+          .SWITCH_DELAY(SWITCH_DELAY),
+          .CREDIT_DELAY(CREDIT_DELAY),
+          .POLICY(POLICY),
+          .DIGITS(DIGITS),
+          .DIGIT_SIZES(DIGIT_SIZES),
+          .ROUTES(ROUTES),
+          .ARBITER(ARBITER),
+          .SLOT_CYCLES(SLOT_CYCLES),
+          .WEIGHTS(WEIGHTS),
+          .BUS_WIDTH(BUS_WIDTH),
+          .ARBITRATION(ARBITRATION),
+          .GROUPS(GROUPS),
+          .QUEUE_DEPTH(QUEUE_DEPTH),
+          .ITERATIONS(ITERATIONS),
+          .DELTA_A(DELTA_A),
+          .DELTA_B(DELTA_B),
+          .DELTA_STAGES(DELTA_STAGES),
+          .WIRING(WIRING),
+          .REJECTS(REJECTS),
+          .CLOS_N(CLOS_N),
+          .CLOS_M(CLOS_M),
+          .CLOS_R(CLOS_R),
+          .BENES_LEVELS(BENES_LEVELS),
+          .SETTINGS(SETTINGS)
+      ) u_switch (
+          .loaded_o(unused_loaded),
+          .*
+      );
+    end
 
     for (genvar p = 0; p < PORTS; p++) begin : g_port
       assign valid_i[p] = in_valid[p];

@@ -7,9 +7,9 @@
 /* The pins of one instance. */
 struct node_pins {
     void *model;
-    uint8_t *clk, *rst;
+    uint8_t *clk, *rst, *load;
     uint32_t *position;
-    void *routes;
+    void *routes, *settings;
     uint16_t *latencies;
     char *in;
     const char *near, *far;

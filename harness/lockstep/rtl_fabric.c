@@ -7,11 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_DESIGNS = 514, MAX_NODES = 1 << 17, INJECT = 1, EJECT = 2 };
+enum { MAX_DESIGNS = 1025, MAX_NODES = 1 << 17, INJECT = 1, EJECT = 2 };
 
 struct library {
     const struct node_functions *functions;
     void *handle, *context;
+    uint32_t example; /* a node of this design */
 };
 
 struct node {
@@ -58,7 +59,7 @@ static uint32_t latency_in(const flitloom_fabric *fabric, flitloom_port port)
 /* Nodes differ in design only by their kind and their count of ports. */
 static void list_designs(struct rtl_fabric *rtl, const flitloom_fabric *fabric)
 {
-    uint32_t design_of[MAX_DESIGNS] = {0};
+
     uint32_t most_latency[2] = {1, 1};
     for (uint32_t at = 0; at < rtl->summary.ports; at++) {
         flitloom_port port = flitloom_fabric_port(fabric, at);
@@ -68,15 +69,20 @@ static void list_designs(struct rtl_fabric *rtl, const flitloom_fabric *fabric)
     for (uint32_t index = 0, first_port = 0; index < rtl->node_count; index++) {
         bool endpoint = index >= rtl->summary.switches;
         uint32_t ports = flitloom_fabric_node_ports(fabric, index);
-        uint32_t *design = &design_of[endpoint ? 0 : ports];
-        if (!*design) {
+        struct library *library = rtl->libraries;
+        while (library < rtl->libraries + rtl->design_count &&
+               (rtl->nodes[library->example].ports != ports ||
+                strcmp(flitloom_fabric_node_kind(fabric, library->example),
+                       flitloom_fabric_node_kind(fabric, index)) != 0))
+            library++;
+        if (library == rtl->libraries + rtl->design_count) {
+            library->example = index;
             /* Rounded up, so that more fabrics share a build. */
-            rtl->designs[rtl->design_count].parameters =
+            rtl->designs[rtl->design_count++].parameters =
                 node_parameters(rtl, fabric, index, 1U << bits_for(most_latency[endpoint]));
-            *design = ++rtl->design_count;
         }
-        rtl->nodes[index] = (struct node){
-            .library = &rtl->libraries[*design - 1], .first_port = first_port, .ports = ports};
+        rtl->nodes[index] =
+            (struct node){.library = library, .first_port = first_port, .ports = ports};
         first_port += ports;
     }
 }
@@ -106,6 +112,7 @@ static bool instantiate(struct rtl_fabric *rtl, const flitloom_fabric *fabric, u
     uint32_t route_count = flitloom_verilog_routes(fabric, index, &routes);
     if (route_count)
         memcpy(node->pins.routes, routes, route_count * sizeof *routes);
+    *node->pins.load = 0;
     *node->pins.position = flitloom_verilog_position(fabric, index);
     for (size_t at = 0; at < node->ports; at++) {
         flitloom_port port = flitloom_fabric_port(fabric, node->first_port + (uint32_t)at);
@@ -132,25 +139,30 @@ static const char *set_clock(const struct node *node, uint8_t level)
     return node->library->functions->eval(node->pins.model);
 }
 
-static bool assemble(struct rtl_fabric *rtl, const flitloom_fabric *fabric, flitloom_error *error)
+bool rtl_fabric_reset(struct rtl_fabric *rtl, flitloom_error *error)
 {
-    for (uint32_t index = 0; index < rtl->node_count; index++) {
-        const struct node *node = &rtl->nodes[index];
-        if (!instantiate(rtl, fabric, index))
-            return fail_memory(error);
+    for (const struct node *node = rtl->nodes; node < rtl->nodes + rtl->node_count; node++) {
         *node->pins.rst = 1;
         const char *stopped = set_clock(node, 0) ?: set_clock(node, 1);
         if (stopped)
             return fail(error, FLITLOOM_INVALID, "the Verilog stopped during reset: %s", stopped);
         *node->pins.rst = 0;
     }
+    return true;
+}
+
+static bool assemble(struct rtl_fabric *rtl, const flitloom_fabric *fabric, flitloom_error *error)
+{
+    for (uint32_t index = 0; index < rtl->node_count; index++)
+        if (!instantiate(rtl, fabric, index))
+            return fail_memory(error);
     for (uint32_t at = 0; at < rtl->summary.ports; at++) {
         flitloom_port port = flitloom_fabric_port(fabric, at);
         rtl->feeds[at] = (struct feed){
             (flitloom_wire *)(rtl->nodes[port.node].pins.in + port.index * rtl->wire_bytes),
             far_end(rtl, fabric, port.upstream), far_end(rtl, fabric, port.downstream)};
     }
-    return true;
+    return rtl_fabric_reset(rtl, error);
 }
 
 static bool prepare(struct rtl_fabric *rtl, const flitloom_fabric *fabric,
@@ -212,8 +224,9 @@ static void carry_links(struct rtl_fabric *rtl)
     }
 }
 
-const char *rtl_fabric_step(struct rtl_fabric *rtl, const void *stimulus)
+const char *rtl_fabric_step(struct rtl_fabric *rtl, const flitloom_sim *sim)
 {
+    const void *stimulus = flitloom_sim_wires(sim);
     size_t bytes = rtl->wire_bytes;
     size_t side_bytes = rtl->summary.endpoints * bytes;
     const char *stopped = NULL;
@@ -228,6 +241,12 @@ const char *rtl_fabric_step(struct rtl_fabric *rtl, const void *stimulus)
             memcpy(node->pins.in + INJECT * bytes,
                    (const char *)stimulus + at + INJECT * side_bytes, bytes);
             ((flitloom_wire *)(node->pins.in + EJECT * bytes))->credit = eject->credit;
+        } else {
+            const uint16_t *settings = NULL;
+            uint32_t count = flitloom_sim_settings(sim, index, &settings);
+            if (count)
+                memcpy(node->pins.settings, settings, count * sizeof *settings);
+            *node->pins.load = count > 0;
         }
         stopped = set_clock(node, 0);
         memcpy(rtl->wires + at, node->pins.near, node->ports * bytes);

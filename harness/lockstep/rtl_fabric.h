@@ -10,8 +10,12 @@ struct rtl_fabric *rtl_fabric_open(const flitloom_fabric *fabric, struct build_o
                                    flitloom_error *error);
 void rtl_fabric_close(struct rtl_fabric *rtl);
 
-/* One cycle. Of `stimulus` it reads only the flits offered to the endpoints, and whether their
- * users are ready. Returns NULL, or why the Verilog stopped. */
-const char *rtl_fabric_step(struct rtl_fabric *rtl, const void *stimulus);
+/* One cycle of reset, whatever is under way. */
+bool rtl_fabric_reset(struct rtl_fabric *rtl, flitloom_error *error);
+
+/* The cycle that `sim` has just stepped. It reads only what a user would drive: the flits offered
+ * to the endpoints, whether their receivers are ready, and the configuration ports. Returns NULL,
+ * or why the Verilog stopped. */
+const char *rtl_fabric_step(struct rtl_fabric *rtl, const flitloom_sim *sim);
 /* Those of the cycle last stepped, laid out as flitloom_sim_wires. */
 const void *rtl_fabric_wires(const struct rtl_fabric *rtl);

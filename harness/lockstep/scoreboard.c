@@ -13,6 +13,7 @@ struct tally {
     bool ended;
 };
 
+/* One for each endpoint that a packet must reach. */
 struct record {
     uint64_t identity;
     uint32_t address;
@@ -46,14 +47,18 @@ void scoreboard_close(struct scoreboard *scoreboard)
 
 static int compare_records(const void *a, const void *b)
 {
-    uint64_t left = ((const struct record *)a)->identity;
-    uint64_t right = ((const struct record *)b)->identity;
-    return (left > right) - (left < right);
+    const struct record *left = a;
+    const struct record *right = b;
+    if (left->identity != right->identity)
+        return left->identity < right->identity ? -1 : 1;
+    return (left->address > right->address) - (left->address < right->address);
 }
 
-static struct record *find_record(struct scoreboard *scoreboard, const flitloom_wire *flit)
+static struct record *find_record(struct scoreboard *scoreboard, const flitloom_wire *flit,
+                                  uint32_t address)
 {
-    struct record key = {.identity = packet_identity(flit->source, flit->sequence)};
+    struct record key = {.identity = packet_identity(flit->source, flit->sequence),
+                         .address = address};
     struct record **found = tfind(&key, &scoreboard->records, compare_records);
     return found ? *found : NULL;
 }
@@ -79,15 +84,15 @@ static bool count_flit(const struct scoreboard *scoreboard, struct tally *tally,
     return true;
 }
 
-static bool observe_sent(struct scoreboard *scoreboard, const flitloom_wire *flit,
-                         uint32_t endpoint, flitloom_error *fault)
+static bool expect_at(struct scoreboard *scoreboard, const flitloom_wire *flit, uint32_t endpoint,
+                      uint32_t address, flitloom_error *fault)
 {
-    struct record *record = find_record(scoreboard, flit);
+    struct record *record = find_record(scoreboard, flit, address);
     if (!record) {
         record = malloc(sizeof *record);
         if (record)
             *record = (struct record){.identity = packet_identity(flit->source, flit->sequence),
-                                      .address = flit->address};
+                                      .address = address};
         if (!record || !tsearch(record, &scoreboard->records, compare_records)) {
             free(record);
             return fail_memory(fault);
@@ -98,14 +103,26 @@ static bool observe_sent(struct scoreboard *scoreboard, const flitloom_wire *fli
            broken(fault, flit, endpoint, "enters out of order");
 }
 
+static bool observe_sent(struct scoreboard *scoreboard, const flitloom_wire *flit,
+                         uint32_t endpoint, flitloom_error *fault)
+{
+    if (!scoreboard->summary.groups || !flit->choice)
+        return expect_at(scoreboard, flit, endpoint, flit->address, fault);
+    const uint32_t *members = NULL;
+    for (uint32_t at = flitloom_fabric_group(scoreboard->fabric, flit->choice - 1, &members); at--;)
+        if (!expect_at(scoreboard, flit, endpoint,
+                       flitloom_fabric_address(scoreboard->fabric, members[at]), fault))
+            return false;
+    return true;
+}
+
 static bool observe_received(struct scoreboard *scoreboard, const flitloom_wire *flit,
                              uint32_t endpoint, uint64_t cycle, flitloom_error *fault)
 {
-    struct record *record = find_record(scoreboard, flit);
+    struct record *record =
+        find_record(scoreboard, flit, flitloom_fabric_address(scoreboard->fabric, endpoint));
     if (!record)
-        return broken(fault, flit, endpoint, "arrives twice, or without being sent,");
-    if (record->address != flitloom_fabric_address(scoreboard->fabric, endpoint))
-        return broken(fault, flit, endpoint, "is delivered wrongly");
+        return broken(fault, flit, endpoint, "arrives twice, unsent or misrouted");
     if (!count_flit(scoreboard, &record->received, flit))
         return broken(fault, flit, endpoint, "arrives out of order");
     scoreboard->totals.flits++;
@@ -126,7 +143,10 @@ bool scoreboard_observe(struct scoreboard *scoreboard, uint64_t cycle, const voi
                         flitloom_error *fault)
 {
     uint32_t endpoints = scoreboard->summary.endpoints;
-    const char *next = (const char *)wires + scoreboard->summary.ports * scoreboard->wire_bytes;
+    const char *next = wires;
+    for (uint32_t port = 0; port < scoreboard->summary.ports;
+         port++, next += scoreboard->wire_bytes)
+        scoreboard->totals.undelivered -= ((const flitloom_wire *)next)->dropped;
     for (uint32_t at = 0; at < 2 * endpoints; at++, next += scoreboard->wire_bytes) {
         const flitloom_wire *flit = (const flitloom_wire *)next;
         if (flit->valid && flit->credit &&

@@ -8,7 +8,7 @@ struct scoreboard;
 
 struct scoreboard_totals {
     uint64_t flits, digest;
-    uint64_t undelivered; /* packets */
+    uint64_t undelivered; /* packets, less those that a switch says it has dropped */
 };
 
 /* NULL if out of memory. */

@@ -1,0 +1,110 @@
+/* An unbuffered delta network: flits cross all stages in one cycle. Twin of flitloom_delta.sv. */
+#pragma once
+
+#include "blocks/element.h"
+#include "blocks/switch_ports.h"
+
+/* Puts each flit that its output could take on the wires, and notes the heads that stand to lose.
+ */
+INLINE void delta_enter(const struct switch_view *view, struct delta *delta)
+{
+    int32_t *wires = delta->wires[0];
+    memset(wires, 0, delta->idle_place * sizeof *wires);
+    for (uint32_t word = 0; word < view->instance->words; word++) {
+        uint64_t losers = 0;
+        FOR_EACH_BIT (bit, view->instance->holding[word] & ~delta->discarding[word]) {
+            uint32_t input = 64 * word + (uint32_t)bit;
+            const struct switch_port *port = &view->ports[input];
+            uint32_t wire = WIRE_VALID | (port->popped ? WIRE_BODY : 0) |
+                            input << WIRE_INPUT_SHIFT | delta->tags[port->wanted];
+            bool busy = switch_output_busy(view, input);
+            wires[input] = (int32_t)select_u32(busy, 0, wire);
+            losers |= (uint64_t)(switch_output_taken(view, input) | (!busy & !port->popped)) << bit;
+        }
+        delta->losers[word] = losers;
+    }
+}
+
+/* Returns how many flits get through. */
+INLINE uint32_t delta_cross_stage(struct delta *delta, uint32_t index, uint32_t a, uint32_t b)
+{
+    const struct delta_stage stage = delta->stages[index];
+    const int32_t *before = delta->wires[index % 2];
+    int32_t *after = delta->wires[(index + 1) % 2];
+    int32_t *ports = delta->ports;
+    uint32_t shift = index * bits_for(b);
+#pragma GCC unroll 8
+    for (size_t at = 0; at < (size_t)a * stage.stride; at++)
+        ports[at] = before[stage.sources[at]];
+    element_wires passed = {0};
+    for (size_t first = 0; first < stage.stride; first += VECTOR_ELEMENTS)
+#pragma GCC unroll 2
+        for (size_t port = 0; port < b; port++) {
+            size_t place = port * stage.stride + first;
+            element_wires flit = element_output(
+                ports + first, a, stage.stride, (int32_t)(low_mask(bits_for(b)) << shift),
+                (int32_t)(port << shift), *(const element_wires *)(stage.pointers + place));
+            *(element_wires *)(after + place) = flit;
+            passed -= flit > 0;
+        }
+    int32_t count = 0;
+    for (size_t at = 0; at < VECTOR_ELEMENTS; at++)
+        count += passed[at];
+    return (uint32_t)count;
+}
+
+/* Pointers move only for a flit that gets all the way, or elements in step could starve one. */
+INLINE void delta_move_pointers(struct delta *delta, const struct delta_shape *shape,
+                                int32_t *flits, size_t count)
+{
+    uint32_t digit_bits = bits_for(shape->b);
+    for (uint32_t index = 0; index < shape->stages; index++) {
+        const struct delta_stage stage = delta->stages[index];
+        /* The place of each flit's wire takes over the field of its input. */
+        for (size_t at = 0; at < count; at++) {
+            uint32_t flit = (uint32_t)flits[at];
+            uint32_t entry = stage.entries[flit >> WIRE_INPUT_SHIFT];
+            uint32_t place = (flit >> index * digit_bits & low_mask(digit_bits)) * stage.stride +
+                             (entry & UINT16_MAX);
+            flits[at] = (int32_t)(place << WIRE_INPUT_SHIFT | (flit & WIRE_TAG));
+            stage.pointers[place] = (int32_t)(entry >> 16) + 1;
+        }
+    }
+}
+
+INLINE void delta_leave(const struct switch_view *view, struct delta *delta)
+{
+    const struct delta_shape *shape = &view->config->delta;
+    const int32_t *wires = delta->wires[shape->stages % 2];
+    int32_t *winners = delta->ports;
+    size_t count = 0;
+    for (uint32_t output = 0; output < view->instance->ports; output++) {
+        int32_t flit = wires[delta->exits[output]];
+        winners[count] = flit & (WIRE_VALID - 1);
+        count += flit != 0;
+    }
+    for (size_t at = 0; at < count; at++) {
+        uint32_t input = (uint32_t)winners[at] >> WIRE_INPUT_SHIFT;
+        bitset_put(delta->losers, input, false);
+        switch_send(view, view->ports[input].wanted, switch_pop(view, input));
+    }
+    delta_move_pointers(delta, shape, winners, count);
+}
+
+INLINE void delta_step(const struct switch_view *view)
+{
+    struct delta *delta = view->instance->delta;
+    const struct delta_shape *shape = &view->config->delta;
+    delta_enter(view, delta);
+    for (uint32_t stage = 0; stage < shape->stages; stage++)
+        view->all->crossings += shape->a == 2 && shape->b == 2
+                                    ? delta_cross_stage(delta, stage, 2, 2)
+                                    : delta_cross_stage(delta, stage, shape->a, shape->b);
+    delta_leave(view, delta);
+    for (uint32_t word = 0; word < view->instance->words && view->config->rejects; word++) {
+        uint64_t discarding = delta->discarding[word] | delta->losers[word];
+        FOR_EACH_BIT (bit, discarding & view->instance->holding[word])
+            discarding ^= (uint64_t)switch_discard(view, 64 * word + (uint32_t)bit) << bit;
+        delta->discarding[word] = discarding;
+    }
+}

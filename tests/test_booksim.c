@@ -92,10 +92,15 @@ TEST(words_take_parameters)
                       "router.vc_iterations 2 router.switch_iterations 3");
     check_translation(base, "traffic=randperm(7)",
                       "traffic.pattern \"permutation\" traffic.permutation_seed 7");
+    check_translation(base, "traffic=hotspot({0,5})", "traffic.hotspots [0]");
+    assert_contains(refusal("x.cfg", base, "traffic=hotspot({{0,5},{1,3,2}})"),
+                    "expected 2 weights, not 3");
+    assert_contains(refusal("x.cfg", base, "injection_process=on_off(0.1,0.2)"),
+                    "write several as ({a,b})");
     check_translation(base, "traffic=hotspot(9)", "traffic.hotspots [9] traffic.hotspot_share 1");
     check_translation(base, "injection_process=on_off burst_alpha=0.01 burst_beta=0.04",
                       "traffic.injection \"bursty\" traffic.burst 25 traffic.duty 0.2");
-    check_translation(base, "injection_process=on_off(0.01,-1,0.1)",
+    check_translation(base, "injection_process=on_off({0.01,-1,0.1})",
                       "traffic.burst 25 traffic.duty 0.2");
 }
 

@@ -125,6 +125,17 @@ TEST(overload_is_saturated_and_holds_no_backlog)
     assert_int_equal(run("mesh traffic.load=0.42").status, FLITLOOM_SATURATED);
     assert_int_equal(run("mesh traffic.pattern=transpose traffic.load=0.16").status,
                      FLITLOOM_SATURATED);
+    /* The mesh's bisection carries 0.5 at most, whatever hides the backlog. */
+    assert_int_equal(run("mesh traffic.load=0.55 router.buffer=1024").status, FLITLOOM_SATURATED);
+    assert_int_equal(run("mesh traffic.load=0.55 traffic.packet=1000").status, FLITLOOM_SATURATED);
+    assert_int_equal(run("mesh traffic.load=0.15 traffic.packet=1000").status, FLITLOOM_DONE);
+    assert_int_equal(
+        run("mesh traffic.load=0.25 traffic.injection=bursty traffic.burst=500 traffic.duty=0.2")
+            .status,
+        FLITLOOM_DONE);
+    assert_int_equal(
+        run("mesh topology.dims=[64,64] traffic.load=0.02 run.warmup=0 run.cycles=100").status,
+        FLITLOOM_DONE);
     flitloom_fabric *fabric = open_fabric("mesh traffic.packet=1 traffic.load=1");
     flitloom_sim *sim = open_sim(fabric, 0);
     advance(sim, 10000);

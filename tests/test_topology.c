@@ -157,6 +157,14 @@ TEST(one_vc_still_reaches_everyone_without_deadlock)
     assert_true(detours("torus topology.dims=7 router.vcs=1") > 0);
 }
 
+/* Through one of the eight top switches, the most would be an eighth. */
+TEST(tables_spread_the_load)
+{
+    assert_int_equal(
+        run("fattree topology.k=8 topology.n=2 routing.policy=up-down traffic.load=0.35").status,
+        FLITLOOM_DONE);
+}
+
 TEST(the_proof_tells_safe_routes_from_unsafe)
 {
     static const struct {
@@ -180,6 +188,7 @@ int main(void)
         cmocka_unit_test(trees_and_butterflies_have_their_counted_shapes),
         cmocka_unit_test(shipped_and_odd_fabrics_deliver_on_shortest_paths),
         cmocka_unit_test(one_vc_still_reaches_everyone_without_deadlock),
+        cmocka_unit_test(tables_spread_the_load),
         cmocka_unit_test(the_proof_tells_safe_routes_from_unsafe),
     };
     return cmocka_run_group_tests_name("topology", tests, NULL, NULL);

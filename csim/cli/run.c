@@ -47,7 +47,7 @@ static enum exit_status report(const flitloom_fabric *fabric, const flitloom_sim
     } else {
         report_row("status", "%s%s", names[status],
                    status == FLITLOOM_SATURATED
-                       ? ": sources fall behind, so latency grows with the length of the run"
+                       ? ": the backlog and the latency grow with the length of the run"
                        : "");
         print_results(fabric, sim, digest);
     }

@@ -11,7 +11,8 @@ enum { DEADLOCK_PERIOD = 1024 };
 static void start_traffic(flitloom_sim *sim)
 {
     struct endpoints *endpoints = &sim->endpoints;
-    sim->window = (struct window){.start = sim->fabric->warmup, .end = sim->traffic.end};
+    sim->window = (struct window){
+        .start = sim->fabric->warmup, .end = sim->traffic.end, .middle = sim->traffic.end / 2};
     for (uint32_t endpoint = 0; endpoint < sim->traffic.senders; endpoint++) {
         struct traffic_stream stream = traffic_start(&sim->traffic, endpoint);
         endpoints->streams[endpoint] = stream;
@@ -104,29 +105,11 @@ static bool step(flitloom_sim *sim)
     return true;
 }
 
-/* Sources that the fabric cannot keep up with fall behind in proportion to the time run. One that
- * it can keep up with is behind by a few packets at most, however long the run. */
-static bool sources_lag(const flitloom_sim *sim)
-{
-    double total = 0;
-    double most = 0;
-    for (uint32_t endpoint = 0; endpoint < sim->endpoints.count; endpoint++) {
-        uint64_t due = sim->endpoints.streams[endpoint].due;
-        double lag = due < sim->cycle ? (double)(sim->cycle - due) : 0;
-        total += lag;
-        most = lag > most ? lag : most;
-    }
-    double cycles = (double)sim->cycle;
-    double packet = sim->traffic.mean_flits / sim->traffic.duty;
-    return total / sim->endpoints.count > 0.01 * cycles + 8 * packet ||
-           most > 0.05 * cycles + 64 * packet;
-}
-
 /* A saturated fabric would take as long again over its backlog, so that is never drawn. */
 static void close_window(flitloom_sim *sim)
 {
     sim->window.flits_at_end = sim->statistics.flits_delivered;
-    sim->saturated = sources_lag(sim);
+    sim->saturated = is_saturated(sim);
     if (!sim->saturated)
         return;
     for (uint32_t endpoint = 0; endpoint < sim->endpoints.count; endpoint++)
@@ -150,6 +133,8 @@ static void skip_idle_time(flitloom_sim *sim, uint64_t limit)
 {
     uint64_t next =
         min_u64(limit, sim->cycle < sim->window.start ? sim->window.start : sim->window.end);
+    if (sim->cycle < sim->window.middle)
+        next = min_u64(next, sim->window.middle);
     for (uint32_t endpoint = 0; endpoint < sim->endpoints.count; endpoint++)
         next = min_u64(next, sim->endpoints.streams[endpoint].due);
     /* The cycle before is stepped, so that whatever is to happen at `next` does. */
@@ -169,6 +154,8 @@ bool flitloom_sim_advance(flitloom_sim *sim, uint64_t cycles, flitloom_error *er
             return fail_memory(error);
         if (UNLIKELY(sim->cycle == sim->window.start))
             sim->window.flits_at_start = statistics->flits_delivered;
+        if (UNLIKELY(sim->cycle == sim->window.middle))
+            sim->window.backlog_at_middle = measure_backlog(sim);
         if (UNLIKELY(sim->cycle == sim->window.end))
             close_window(sim);
         if (packets_in_flight(sim)) {

@@ -34,10 +34,18 @@ struct endpoints {
     struct sink_vc *sink_vcs; /* [endpoint][vc] */
 };
 
+/* Flits that are due and not yet delivered, and the work done so far. */
+struct backlog {
+    double flits;
+    uint64_t flit_hops;
+};
+
 /* The cycles that are measured. */
 struct window {
     uint64_t start, end;
+    uint64_t middle; /* of the whole run */
     uint64_t flits_at_start, flits_at_end;
+    struct backlog backlog_at_middle;
 };
 
 struct flitloom_sim {
@@ -132,6 +140,11 @@ INLINE bool create_packet(flitloom_sim *sim, uint32_t endpoint, struct traffic_p
     sim->statistics.created++;
     return !sim->traffic.groups || pool_add_copies(sim, source->packet);
 }
+
+/* saturation.c */
+struct backlog measure_backlog(const flitloom_sim *sim);
+/* At the end of the window. */
+bool is_saturated(const flitloom_sim *sim);
 
 /* deadlock.c: sets the status if some buffers can never move again; false if out of memory. */
 bool look_for_deadlock(flitloom_sim *sim);

@@ -52,7 +52,7 @@ static void unwrap_class(struct translation *t, const char *key)
     setting->value = setting->value.items[0];
 }
 
-/* The parameters in "word(a,b)", no more than `most` of them. */
+/* The parameters in "word({a,b})", no more than `most` of them. */
 static struct value parameters(struct translation *t, const char *key, uint32_t most)
 {
     const struct setting *setting = settings_find(t->from, key);
@@ -240,8 +240,9 @@ static void translate_pattern(struct translation *t)
         if (given.count)
             put(t, "traffic.hotspots", "traffic", given.items[0]);
         else
-            settings_reject(t->from, "traffic", "name the endpoints, as in hotspot({0,9})");
-        if (given.count > 1)
+            settings_reject(t->from, "traffic", "name the endpoints, as in hotspot({{0,9}})");
+        /* One rate for all, like none, weighs them equally. */
+        if (given.count > 1 && given.items[1].count > 1)
             put(t, "traffic.hotspot_weights", "traffic", given.items[1]);
     }
 }

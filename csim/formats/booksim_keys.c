@@ -83,7 +83,7 @@ static const struct {
     {"sim_power", "0"},
 };
 
-/* These cannot change the result. A name that ends in _ stands for all that start so. */
+/* These cannot change the result. */
 static const char *const inert[] = {
     /* When BookSim stops early; we run the full length. */
     "latency_thres",
@@ -119,10 +119,22 @@ static const char *const inert[] = {
     "fail_seed",
     "class_priority",
     "write_fraction",
-    "read_request_",
-    "read_reply_",
-    "write_request_",
-    "write_reply_",
+    "read_request_begin_vc",
+    "read_request_end_vc",
+    "read_request_subnet",
+    "read_request_size",
+    "read_reply_begin_vc",
+    "read_reply_end_vc",
+    "read_reply_subnet",
+    "read_reply_size",
+    "write_request_begin_vc",
+    "write_request_end_vc",
+    "write_request_subnet",
+    "write_request_size",
+    "write_reply_begin_vc",
+    "write_reply_end_vc",
+    "write_reply_subnet",
+    "write_reply_size",
     "batch_size",
     "batch_count",
     "max_outstanding_requests",
@@ -144,12 +156,9 @@ static const char *const inert[] = {
 
 static bool listed(const char *key, const char *const *names, size_t count)
 {
-    for (size_t at = 0; at < count; at++) {
-        size_t length = strlen(names[at]);
-        if (names[at][length - 1] == '_' ? !strncmp(key, names[at], length)
-                                         : same_name(key, names[at]))
+    for (size_t at = 0; at < count; at++)
+        if (same_name(key, names[at]))
             return true;
-    }
     return false;
 }
 

@@ -76,8 +76,7 @@ static const char *place_of(const struct scanner *scanner, const char *key)
 
 static bool read_value(struct scanner *scanner, struct value *value, uint32_t depth);
 
-static bool read_list(struct scanner *scanner, struct value *list, const char *closer,
-                      uint32_t depth)
+static bool read_list(struct scanner *scanner, struct value *list, uint32_t depth)
 {
     *list = (struct value){0};
     do {
@@ -86,15 +85,36 @@ static bool read_list(struct scanner *scanner, struct value *list, const char *c
             return false;
         value_append(list, item, scanner->config->arena);
     } while (skip_token(scanner, ","));
-    return skip(scanner, closer);
+    return skip(scanner, "}");
 }
 
 static bool read_value(struct scanner *scanner, struct value *value, uint32_t depth)
 {
     if (skip_token(scanner, "{"))
-        return read_list(scanner, value, "}", depth);
+        return read_list(scanner, value, depth);
     *value = (struct value){.text = read_word(scanner)};
     return value->text != NULL;
+}
+
+/* A list gives several parameters, and anything else one. */
+static bool read_parameters(struct scanner *scanner, struct value *parameters)
+{
+    struct value inside;
+    if (!read_value(scanner, &inside, 0))
+        return false;
+    if (inside.text)
+        value_append(parameters, inside, scanner->config->arena);
+    else
+        *parameters = inside;
+    return skip_token(scanner, ")");
+}
+
+static int rest_of_line(const struct scanner *scanner)
+{
+    struct scanner ahead = *scanner;
+    while (!at_line_end(&ahead) && ahead.at - scanner->at < 40)
+        ahead.at++;
+    return (int)(ahead.at - scanner->at);
 }
 
 static bool read_assignment(struct scanner *scanner)
@@ -106,10 +126,14 @@ static bool read_assignment(struct scanner *scanner)
         return settings_fail(config, place, "expected 'name = value;', or a comment after //");
     struct value value;
     struct value parameters = {0};
-    if (!read_value(scanner, &value, 0) ||
-        (skip(scanner, "(") && !read_list(scanner, &parameters, ")", 0)))
+    if (!read_value(scanner, &value, 0))
+        return settings_fail(
+            config, place,
+            "expected a number, a bare word, or a {list} at most %d deep, before '%.*s'",
+            MAX_NESTING, rest_of_line(scanner), scanner->at);
+    if (skip(scanner, "(") && !read_parameters(scanner, &parameters))
         return settings_fail(config, place,
-                             "expected a number, a word or a {list}, at most %d deep", MAX_NESTING);
+                             "BookSim takes one value in parentheses; write several as ({a,b})");
     uint32_t line = scanner->line;
     /* Accelerator simulators end a statement with the line. */
     if (!skip_token(scanner, ";") && scanner->line == line && scanner->at < scanner->end)

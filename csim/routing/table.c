@@ -58,6 +58,41 @@ static bool is_better(const struct way *way, const struct way *than, enum prefer
     return way->load < than->load;
 }
 
+/* The way from a switch through one of its ports; false if that takes a class too many. */
+static bool way_through(const struct planner *planner, uint32_t port, struct way *way)
+{
+    uint32_t here = planner->graph->owner[port];
+    uint32_t next = graph_neighbour(planner->graph, port);
+    const struct way *onward = &planner->ways[next];
+    *way = (struct way){
+        .port = port, .hops = onward->hops + 1, .load = onward->load + planner->load[port]};
+    way->goes_up = planner->rank[next] < planner->rank[here];
+    way->vc_class =
+        planner->most_classes ? onward->vc_class + (!way->goes_up && onward->goes_up) : 0;
+    return !way->vc_class || way->vc_class < planner->most_classes;
+}
+
+/* Takes the best way of its length, and makes that one dearer for the switches that choose later.
+ */
+static void settle_way(struct planner *planner, uint32_t here, uint32_t destination,
+                       enum preference preference)
+{
+    const struct graph *graph = planner->graph;
+    struct way *best = &planner->ways[here];
+    struct way way;
+    way_through(planner, best->port, &way);
+    *best = way;
+    for (uint32_t port = graph->first_port[here]; port < graph->first_port[here + 1]; port++) {
+        uint32_t next = graph_neighbour(graph, port);
+        if (next != NO_PORT && planner->ways[next].hops == best->hops - 1 &&
+            way_through(planner, port, &way) && is_better(&way, best, preference))
+            *best = way;
+    }
+    if (best->hops > 1)
+        planner->ways[graph_neighbour(graph, best->port)].load +=
+            (uint64_t)planner->endpoints[here] * planner->endpoints[destination];
+}
+
 /* Grows ways outwards from the destination, and lists the switches in that order. Returns the
  * sum of their lengths, or UINT64_MAX if a switch is left without one. */
 static uint64_t find_ways(struct planner *planner, uint32_t destination, enum preference preference)
@@ -72,24 +107,17 @@ static uint64_t find_ways(struct planner *planner, uint32_t destination, enum pr
     uint64_t total = 0;
     for (uint32_t at = 0; at < reached; at++) {
         uint32_t next = planner->order[at];
+        if (at)
+            settle_way(planner, next, destination, preference);
         total += ways[next].hops;
         for (uint32_t back = graph->first_port[next]; back < graph->first_port[next + 1]; back++) {
             uint32_t here = graph_neighbour(graph, back);
-            if (here == NO_PORT || ways[here].hops <= ways[next].hops)
-                continue;
-            struct way way = {.port = graph->downstream[back], .hops = ways[next].hops + 1};
-            way.goes_up = planner->rank[next] < planner->rank[here];
-            way.load = ways[next].load + planner->load[way.port];
-            way.vc_class = planner->most_classes
-                               ? ways[next].vc_class + (!way.goes_up && ways[next].goes_up)
-                               : 0;
-            if (way.vc_class && way.vc_class >= planner->most_classes)
-                continue;
-            if (ways[here].hops == UINT32_MAX)
+            struct way way;
+            if (here != NO_PORT && ways[here].hops == UINT32_MAX &&
+                way_through(planner, graph->downstream[back], &way)) {
+                ways[here] = way;
                 planner->order[reached++] = here;
-            else if (!is_better(&way, &ways[here], preference))
-                continue;
-            ways[here] = way;
+            }
         }
     }
     return reached == graph->switches ? total : UINT64_MAX;
@@ -104,7 +132,7 @@ static uint64_t shortest_total(struct planner *planner, uint32_t destination)
     return total;
 }
 
-/* Each class takes VCs from the others, so no more are used than the paths need. */
+/* For shortest paths, if there are that many. */
 static uint32_t classes_needed(struct planner *planner)
 {
     uint32_t classes = 1;
@@ -133,14 +161,14 @@ static void record_ways(struct planner *planner, uint32_t destination, uint16_t 
     }
 }
 
-static void plan(struct planner *planner, struct routing *routing, uint16_t *table)
+/* Returns the load of the busiest link. */
+static uint64_t fill_with(struct planner *planner, uint32_t classes, struct routing *routing,
+                          uint16_t *table)
 {
     const struct graph *graph = planner->graph;
-    for (uint32_t endpoint = 0; endpoint < graph->endpoints; endpoint++)
-        planner->endpoints[graph->owner[graph_exit_port(graph, endpoint)]]++;
-    rank_switches(planner);
-    routing->config.classes = classes_needed(planner);
-    planner->most_classes = min_u32(planner->most_classes, routing->config.classes);
+    planner->most_classes = planner->most_classes ? classes : 0;
+    memset(planner->load, 0, graph->switch_ports * sizeof *planner->load);
+    routing->config.classes = classes;
     routing->shortest = true;
     for (uint32_t destination = 0; destination < graph->switches; destination++) {
         if (!planner->endpoints[destination])
@@ -150,6 +178,31 @@ static void plan(struct planner *planner, struct routing *routing, uint16_t *tab
             find_ways(planner, destination, FEWEST_CLASSES) > shortest)
             routing->shortest = false;
         record_ways(planner, destination, table);
+    }
+    uint64_t busiest = 0;
+    for (uint32_t port = 0; port < graph->switch_ports; port++)
+        busiest = max_u64(busiest, planner->load[port]);
+    return busiest;
+}
+
+/* A further class opens more paths and leaves fewer VCs to each, so it must cut the load of the
+ * busiest link by a fifth. */
+static void plan(struct planner *planner, struct routing *routing, uint16_t *table)
+{
+    const struct graph *graph = planner->graph;
+    uint32_t most_classes = planner->most_classes;
+    for (uint32_t endpoint = 0; endpoint < graph->endpoints; endpoint++)
+        planner->endpoints[graph->owner[graph_exit_port(graph, endpoint)]]++;
+    rank_switches(planner);
+    uint32_t classes = classes_needed(planner);
+    for (uint64_t busiest = fill_with(planner, classes, routing, table); classes < most_classes;
+         classes++) {
+        uint64_t with_more = fill_with(planner, classes + 1, routing, table);
+        if (5 * with_more >= 4 * busiest) {
+            fill_with(planner, classes, routing, table);
+            break;
+        }
+        busiest = with_more;
     }
 }
 

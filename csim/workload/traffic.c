@@ -64,6 +64,7 @@ static bool read_injection(struct traffic *traffic, struct settings *settings)
     traffic->load = settings_real(settings, "traffic.load", 0.1, 0, MAX_PACKET);
     traffic->bursty = settings_choice(settings, "traffic.injection", 0, CHOICES(processes));
     traffic->duty = 1;
+    traffic->burst_flits = traffic->mean_flits;
     if (traffic->bursty) {
         double burst = settings_real(settings, "traffic.burst", 50, 1, 1e9);
         traffic->duty = settings_real(settings, "traffic.duty", 0.5, 1e-6, 1);
@@ -72,6 +73,7 @@ static bool read_injection(struct traffic *traffic, struct settings *settings)
             settings_reject(settings, "traffic.duty",
                             "leaves less than a cycle between bursts; the most is %.6g",
                             burst / (burst + 1));
+        traffic->burst_flits += burst * traffic->load / traffic->duty * (1 - traffic->duty);
         traffic->burst_scale = geometric_scale(1 / burst);
         traffic->rest_scale = geometric_scale(1 / rest);
     }

@@ -30,6 +30,7 @@ struct traffic {
 
     struct lottery sizes;
     double mean_flits;
+    double burst_flits; /* that come together on average: a packet, or a burst of them */
     uint32_t most_flits;
 
     /* Scales of geometric distributions. Bernoulli injection is one endless burst. */

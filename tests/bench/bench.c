@@ -1,4 +1,6 @@
 /* bench FLITLOOM BASE.cfg [BOOKSIM]: whole-process CPU time on one thread, side by side. */
+#include "cases.h"
+
 #include <jansson.h>
 #include <math.h>
 #include <stdbool.h>
@@ -9,40 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { REPEATS = 3, RTL = 1, BOOKSIM = 2, BOTH = RTL | BOOKSIM };
-
-#define FATTREE "topology=fattree routing_function=nca n=3 "
-#define FLY "topology=fly routing_function=dest_tag "
-
-static const struct bench_case {
-    const char *name, *settings;
-    unsigned period; /* half the cycles */
-    unsigned peers;  /* the largest take the peers too long */
-} cases[] = {
-    {"8x8 mesh, 0.02", "injection_rate=0.02", 100000, BOTH},
-    {"8x8 mesh, 0.2", "injection_rate=0.2", 20000, BOTH},
-    {"8x8 mesh, 0.35", "injection_rate=0.35", 10000, BOTH},
-    {"8x8 mesh, 0.3, 1 flit", "injection_rate=0.3 packet_size=1", 8000, BOTH},
-    {"32x32 mesh, 0.05", "injection_rate=0.05 k=32", 1000, BOTH},
-    {"8x8 torus, 0.3", "injection_rate=0.3 topology=torus routing_function=dim_order", 15000, BOTH},
-    {"2-ary 6-fly, 0.3", FLY "injection_rate=0.3 k=2 n=6", 15000, BOTH},
-    {"4-ary 3-tree, 0.4", FATTREE "injection_rate=0.4 k=4", 15000, BOTH},
-    {"8-ary 3-tree, 0.3", FATTREE "injection_rate=0.3 k=8", 2000, BOTH},
-    {"16-ary 3-tree, 0.3", FATTREE "injection_rate=0.3 k=16", 200, BOOKSIM},
-    {"dragonfly 1,056, 0.3",
-     "topology=dragonflynew routing_function=min k=4 n=1 num_vcs=2 vc_buf_size=256 "
-     "injection_rate=0.3",
-     1200, BOTH},
-    {"8x8 mesh, saturated", "injection_rate=1.0", 5000, BOTH},
-    {"8x8 mesh, 0.2, 16 VCs", "injection_rate=0.2 num_vcs=16", 10000, BOTH},
-    {"6x6x6 mesh, 0.2, 3 VCs",
-     "injection_rate=0.2 k=6 n=3 num_vcs=3 packet_size=20 routing_delay=0 "
-     "vc_allocator=separable_input_first sw_allocator=separable_input_first",
-     5000, BOTH},
-    {"128-port switch, 0.3", FLY "injection_rate=0.3 k=128 n=1", 20000, BOOKSIM},
-    {"300-port switch, 0.3", FLY "injection_rate=0.3 k=300 n=1", 8000, BOOKSIM},
-    {"316x316 mesh, 0.005", "injection_rate=0.005 k=316", 200, 0},
-};
+enum { REPEATS = 3 };
 
 struct timing {
     double seconds, mebibytes;
@@ -55,15 +24,15 @@ static void give_up(const char *why, const char *what)
     exit(1);
 }
 
-static struct timing timed(const char *program, const char *command, const char *config,
-                           const char *settings, unsigned period)
+/* `command` and `config` may be NULL; `line` holds the other arguments, and is cut up. */
+static struct timing timed(const char *program, const char *command, const char *config, char *line)
 {
-    char line[1024];
-    char *arguments[64] = {(char *)program, (char *)command};
-    size_t count = command ? 2 : 1;
-    snprintf(line, sizeof line, "%s sample_period=%u%s", settings, period,
-             command ? " --json" : "");
-    arguments[count++] = (char *)config;
+    char *arguments[64] = {(char *)program};
+    size_t count = 1;
+    if (command)
+        arguments[count++] = (char *)command;
+    if (config)
+        arguments[count++] = (char *)config;
     for (char *word = strtok(line, " "); word; word = strtok(NULL, " "))
         arguments[count++] = word;
     FILE *output = tmpfile();
@@ -88,20 +57,27 @@ static struct timing timed(const char *program, const char *command, const char 
 
 struct report {
     double seconds, mebibytes;
-    double cycles, flit_hops, latency, rtl_seconds;
+    double cycles, flit_hops, crossings, latency, rtl_seconds;
     bool saturated;
 };
 
-static struct report flitloom(char **paths, const char *command, const char *settings,
+static struct report flitloom(char **paths, const char *command, const struct bench_case *c,
                               unsigned period)
 {
-    struct timing timing = timed(paths[1], command, paths[2], settings, period);
+    char line[1024];
+    if (c->fabric)
+        snprintf(line, sizeof line, "%s run.warmup=%u run.cycles=%u --json", c->fabric, period,
+                 period);
+    else
+        snprintf(line, sizeof line, "%s sample_period=%u --json", c->settings, period);
+    struct timing timing = timed(paths[1], command, c->fabric ? NULL : paths[2], line);
     struct report report = {.seconds = timing.seconds, .mebibytes = timing.mebibytes};
     json_t *json = json_loads(timing.output, 0, NULL);
     const char *status = "";
-    if (json_unpack(json, "{s:s, s:F, s:F, s:{s:F}, s?F}", "status", &status, "cycles",
-                    &report.cycles, "flit_hops", &report.flit_hops, "latency", "mean",
-                    &report.latency, "rtl_seconds", &report.rtl_seconds) ||
+    if (json_unpack(json, "{s:s, s:F, s:F, s:F, s:{s:F}, s?F}", "status", &status, "cycles",
+                    &report.cycles, "flit_hops", &report.flit_hops, "element_crossings",
+                    &report.crossings, "latency", "mean", &report.latency, "rtl_seconds",
+                    &report.rtl_seconds) ||
         !strcmp(status, "mismatch") || !strcmp(status, "deadlock"))
         give_up("flitloom failed", timing.output);
     report.saturated = !strcmp(status, "saturated");
@@ -113,7 +89,7 @@ static struct report flitloom(char **paths, const char *command, const char *set
 /* The Verilog is timed on a shorter run of the same case, and compared by flit-hops a second. */
 static double rtl_ratio(char **paths, const struct bench_case *c, struct report ours)
 {
-    struct report rtl = flitloom(paths, "check", c->settings, c->period / 20 + 50);
+    struct report rtl = flitloom(paths, "check", c, c->period / 20 + 50);
     return ours.flit_hops / ours.seconds / (rtl.flit_hops / rtl.rtl_seconds);
 }
 
@@ -129,11 +105,14 @@ static double number_after(const char *output, const char *label)
 
 static double booksim_ratio(char **paths, const struct bench_case *c, struct report ours)
 {
-    struct timing theirs = timed(paths[3], NULL, paths[2], c->settings, c->period);
+    char line[1024];
+    snprintf(line, sizeof line, "%s sample_period=%u", c->settings, c->period);
+    struct timing theirs = timed(paths[3], NULL, paths[2], line);
     double cycles = number_after(theirs.output, "Time taken is ");
     double latency = number_after(theirs.output, "Packet latency average = ");
     free(theirs.output);
-    if (ours.cycles < 0.9 * cycles || (!ours.saturated && fabs(ours.latency / latency - 1) > 0.1))
+    if (ours.cycles < 0.9 * cycles ||
+        (!ours.saturated && !c->fabric && fabs(ours.latency / latency - 1) > 0.1))
         give_up("the two did different work", c->name);
     return theirs.seconds / ours.seconds;
 }
@@ -146,27 +125,29 @@ static void print_ratio(double ratio)
         printf(" %10s", "-");
 }
 
-int main(int count, char **paths)
+/* `paths` are main's arguments. */
+static void print_table(char **paths, const char *title, const struct bench_case *cases,
+                        size_t count)
 {
     double log_sum = 0;
     double worst = INFINITY;
     unsigned compared = 0;
-    if (count < 3)
-        give_up("usage", "bench FLITLOOM BASE.cfg [BOOKSIM]");
-    printf("%-24s %9s %14s %8s %10s %10s\n", "case, load", "CPU s", "M flit-hops/s", "MiB",
-           "vs RTL", "vs BookSim");
-    for (const struct bench_case *c = cases; c < cases + sizeof cases / sizeof *cases; c++) {
+    printf("%-26s %7s %14s %8s %10s %10s\n", title, "CPU s", "M flit-hops/s", "MiB", "vs RTL",
+           "vs BookSim");
+    for (const struct bench_case *c = cases; c < cases + count; c++) {
         struct report ours = {.seconds = INFINITY};
         for (int repeat = 0; repeat < REPEATS; repeat++) {
-            struct report again = flitloom(paths, "run", c->settings, c->period);
+            struct report again = flitloom(paths, "run", c, c->period);
             ours = again.seconds < ours.seconds ? again : ours;
         }
-        double booksim = count > 3 && c->peers & BOOKSIM ? booksim_ratio(paths, c, ours) : 0;
+        double booksim = paths[3] && c->peers & BOOKSIM ? booksim_ratio(paths, c, ours) : 0;
         double rtl = c->peers & RTL ? rtl_ratio(paths, c, ours) : 0;
-        printf("%-24s %9.3f %14.1f %8.1f", c->name, ours.seconds,
+        printf("%-26s %7.3f %14.1f %8.1f", c->name, ours.seconds,
                ours.flit_hops / ours.seconds * 1e-6, ours.mebibytes);
         print_ratio(rtl);
         print_ratio(booksim);
+        if (ours.crossings > 0)
+            printf("   %.0f M element crossings/s", ours.crossings / ours.seconds * 1e-6);
         putchar('\n');
         fflush(stdout);
         if (booksim > 0) {
@@ -178,7 +159,17 @@ int main(int count, char **paths)
     if (compared)
         printf("Against BookSim: geometric mean %.0fx, worst %.0fx\n", exp(log_sum / compared),
                worst);
-    else
+    putchar('\n');
+}
+
+int main(int count, char **paths)
+{
+    if (count < 3)
+        give_up("usage", "bench FLITLOOM BASE.cfg [BOOKSIM]");
+    print_table(paths, "routers, load", router_cases, sizeof router_cases / sizeof *router_cases);
+    print_table(paths, "other switches, load", switch_cases,
+                sizeof switch_cases / sizeof *switch_cases);
+    if (count == 3)
         puts("make bench BOOKSIM=path/to/booksim adds the last column.");
     return 0;
 }

@@ -5,7 +5,7 @@
 
 INLINE void bus_gather_requests(const struct switch_view *view, struct bus *bus)
 {
-    for (uint32_t word = 0; word < view->instance->words; word++) {
+    for (uint32_t word = 0; word < view->words; word++) {
         bus->requests[word] = view->instance->holding[word];
         FOR_EACH_BIT (bit, bus->requests[word] & bus->backing_off[word])
             bus->requests[word] ^= (uint64_t)switch_output_busy(view, 64 * word + (uint32_t)bit)

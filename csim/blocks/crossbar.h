@@ -5,7 +5,7 @@
 
 INLINE uint64_t *crossbar_requests(const struct switch_view *view, uint32_t output)
 {
-    return view->instance->crossbar->requests + (size_t)output * view->instance->words;
+    return view->instance->crossbar->requests + (size_t)output * view->words;
 }
 
 INLINE void crossbar_request(const struct switch_view *view, uint32_t input, uint32_t output)
@@ -20,7 +20,8 @@ INLINE void crossbar_finish(const struct switch_view *view, uint32_t input, uint
     uint64_t *requests = crossbar_requests(view, output);
     arbiter_finish(&crossbar->arbiters[output], &view->config->arbiter);
     bitset_put(requests, input, false);
-    bitset_put(crossbar->requested, output, bitset_any(requests, view->instance->words));
+    bitset_put(crossbar->granted, output, false);
+    bitset_put(crossbar->requested, output, bitset_any(requests, view->words));
 }
 
 /* The group of the packet at an input, or NULL for one with a single destination. */
@@ -61,23 +62,49 @@ INLINE void crossbar_send_copies(const struct switch_view *view, uint32_t input,
     }
 }
 
-INLINE void crossbar_serve(const struct switch_view *view, uint32_t output)
+/* A winner stays by itself; only the FIFO arbiter must also watch who asks meanwhile. */
+INLINE void crossbar_arbitrate(const struct switch_view *view, uint32_t word)
 {
     struct crossbar *crossbar = view->instance->crossbar;
-    uint32_t input = arbiter_grant(&crossbar->arbiters[output], &view->config->arbiter,
-                                   crossbar_requests(view, output), view->cycle);
-    if (input == NO_WINNER || !view->ports[input].fill || !view->ports[output].credits)
-        return;
-    const struct multicast_group *group = crossbar_group(view, input);
-    if (group) {
-        if (++crossbar->agreed[input] == group->count)
-            crossbar_send_copies(view, input, group);
-        return;
+    const struct arbiter_config *config = &view->config->arbiter;
+    uint64_t granted = crossbar->granted[word];
+    FOR_EACH_BIT (bit, crossbar->requested[word] &
+                           (config->policy == ARBITER_FIFO ? UINT64_MAX : ~granted)) {
+        uint32_t output = 64 * word + (uint32_t)bit;
+        uint32_t input = arbiter_grant(&crossbar->arbiters[output], config,
+                                       crossbar_requests(view, output), view->cycle);
+        granted |= (uint64_t)(input != NO_WINNER) << bit;
     }
-    struct flit flit = switch_pop(view, input);
-    switch_send(view, output, flit);
-    if (flit.tail)
-        crossbar_finish(view, input, output);
+    crossbar->granted[word] = granted;
+}
+
+/* Heads and tails are served in loops of their own, since a branch on them cannot be predicted. */
+INLINE void crossbar_move(const struct switch_view *view, uint32_t word)
+{
+    struct crossbar *crossbar = view->instance->crossbar;
+    const struct arbiter *arbiters = crossbar->arbiters + (size_t)64 * word;
+    uint64_t heads = 0;
+    uint64_t tails = 0;
+    FOR_EACH_BIT (bit, crossbar->granted[word]) {
+        uint32_t output = 64 * word + (uint32_t)bit;
+        uint32_t input = arbiters[bit].held;
+        if (UNLIKELY(!view->ports[input].fill || !view->ports[output].credits))
+            continue;
+        const struct multicast_group *group = crossbar_group(view, input);
+        if (UNLIKELY(group)) {
+            if (++crossbar->agreed[input] == group->count)
+                crossbar_send_copies(view, input, group);
+            continue;
+        }
+        struct flit flit = switch_pop(view, input);
+        switch_emit(view, output, flit.tail);
+        heads |= (uint64_t)flit.head << bit;
+        tails |= (uint64_t)flit.tail << bit;
+    }
+    FOR_EACH_BIT (bit, heads)
+        switch_forward(view, 64 * word + (uint32_t)bit, view->ports[arbiters[bit].held].packet);
+    FOR_EACH_BIT (bit, tails)
+        crossbar_finish(view, arbiters[bit].held, 64 * word + (uint32_t)bit);
 }
 
 INLINE void crossbar_step(const struct switch_view *view)
@@ -92,7 +119,8 @@ INLINE void crossbar_step(const struct switch_view *view)
     }
     if (view->config->group_count)
         crossbar_pass_token(view);
-    for (uint32_t word = 0; word < view->instance->words; word++)
-        FOR_EACH_BIT (bit, crossbar->requested[word])
-            crossbar_serve(view, 64 * word + (uint32_t)bit);
+    for (uint32_t word = 0; word < view->words; word++) {
+        crossbar_arbitrate(view, word);
+        crossbar_move(view, word);
+    }
 }

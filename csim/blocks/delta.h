@@ -9,17 +9,22 @@
 INLINE void delta_enter(const struct switch_view *view, struct delta *delta)
 {
     int32_t *wires = delta->wires[0];
+    const uint16_t *tags = delta->tags;
     memset(wires, 0, delta->idle_place * sizeof *wires);
-    for (uint32_t word = 0; word < view->instance->words; word++) {
+    for (uint32_t word = 0; word < view->words; word++) {
         uint64_t losers = 0;
         FOR_EACH_BIT (bit, view->instance->holding[word] & ~delta->discarding[word]) {
             uint32_t input = 64 * word + (uint32_t)bit;
             const struct switch_port *port = &view->ports[input];
-            uint32_t wire = WIRE_VALID | (port->popped ? WIRE_BODY : 0) |
-                            input << WIRE_INPUT_SHIFT | delta->tags[port->wanted];
-            bool busy = switch_output_busy(view, input);
-            wires[input] = (int32_t)select_u32(busy, 0, wire);
-            losers |= (uint64_t)(switch_output_taken(view, input) | (!busy & !port->popped)) << bit;
+            const struct switch_port *output = &view->ports[port->wanted];
+            bool head = !port->popped;
+            if (UNLIKELY(!output->credits || (head && output->locked))) {
+                losers |= (uint64_t)(head && output->locked) << bit;
+                continue;
+            }
+            wires[input] = (int32_t)(WIRE_VALID | (head ? 0 : WIRE_BODY) |
+                                     input << WIRE_INPUT_SHIFT | tags[port->wanted]);
+            losers |= (uint64_t)head << bit;
         }
         delta->losers[word] = losers;
     }
@@ -33,9 +38,9 @@ INLINE uint32_t delta_cross_stage(struct delta *delta, uint32_t index, uint32_t 
     int32_t *after = delta->wires[(index + 1) % 2];
     int32_t *ports = delta->ports;
     uint32_t shift = index * bits_for(b);
-#pragma GCC unroll 8
-    for (size_t at = 0; at < (size_t)a * stage.stride; at++)
-        ports[at] = before[stage.sources[at]];
+    for (size_t at = 0; at < (size_t)a * stage.stride; at += VECTOR_ELEMENTS)
+        *(element_wires *)(ports + at) =
+            element_gather(before, stage.sources + at, stage.interleaved);
     element_wires passed = {0};
     for (size_t first = 0; first < stage.stride; first += VECTOR_ELEMENTS)
 #pragma GCC unroll 2
@@ -58,17 +63,23 @@ INLINE void delta_move_pointers(struct delta *delta, const struct delta_shape *s
                                 int32_t *flits, size_t count)
 {
     uint32_t digit_bits = bits_for(shape->b);
+    int32_t *entries = delta->wires[0];
     for (uint32_t index = 0; index < shape->stages; index++) {
         const struct delta_stage stage = delta->stages[index];
         /* The place of each flit's wire takes over the field of its input. */
-        for (size_t at = 0; at < count; at++) {
-            uint32_t flit = (uint32_t)flits[at];
-            uint32_t entry = stage.entries[flit >> WIRE_INPUT_SHIFT];
-            uint32_t place = (flit >> index * digit_bits & low_mask(digit_bits)) * stage.stride +
-                             (entry & UINT16_MAX);
-            flits[at] = (int32_t)(place << WIRE_INPUT_SHIFT | (flit & WIRE_TAG));
-            stage.pointers[place] = (int32_t)(entry >> 16) + 1;
+#pragma GCC unroll 4
+        for (size_t at = 0; at < count; at++)
+            entries[at] = (int32_t)stage.entries[flits[at] >> WIRE_INPUT_SHIFT];
+        for (size_t at = 0; at < count; at += VECTOR_ELEMENTS) {
+            element_wires *flit = (element_wires *)(flits + at);
+            element_wires digit = *flit >> index * digit_bits & (int32_t)low_mask(digit_bits);
+            element_wires place =
+                digit * (int32_t)stage.stride + (*(element_wires *)(entries + at) & UINT16_MAX);
+            *flit = (element_wires)((element_bits)place << WIRE_INPUT_SHIFT) | (*flit & WIRE_TAG);
         }
+#pragma GCC unroll 4
+        for (size_t at = 0; at < count; at++)
+            stage.pointers[flits[at] >> WIRE_INPUT_SHIFT] = (entries[at] >> 16) + 1;
     }
 }
 
@@ -101,7 +112,7 @@ INLINE void delta_step(const struct switch_view *view)
                                     ? delta_cross_stage(delta, stage, 2, 2)
                                     : delta_cross_stage(delta, stage, shape->a, shape->b);
     delta_leave(view, delta);
-    for (uint32_t word = 0; word < view->instance->words && view->config->rejects; word++) {
+    for (uint32_t word = 0; word < view->words && view->config->rejects; word++) {
         uint64_t discarding = delta->discarding[word] | delta->losers[word];
         FOR_EACH_BIT (bit, discarding & view->instance->holding[word])
             discarding ^= (uint64_t)switch_discard(view, 64 * word + (uint32_t)bit) << bit;

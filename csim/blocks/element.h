@@ -4,6 +4,7 @@
 #include "blocks/lanes.h"
 
 typedef int32_t element_wires __attribute__((vector_size(sizeof(lanes))));
+typedef uint32_t element_bits __attribute__((vector_size(sizeof(lanes))));
 
 enum {
     VECTOR_ELEMENTS = sizeof(element_wires) / sizeof(int32_t),
@@ -13,6 +14,19 @@ enum {
     WIRE_INPUT_SHIFT = 16,
     WIRE_TAG = (1 << WIRE_INPUT_SHIFT) - 1,
 };
+
+/* The wires at `sources`. Where they are two runs taken in turn, which is what a shuffle of 2x2
+ * elements gives, `interleaved` saves looking each one up. */
+INLINE element_wires element_gather(const int32_t *wires, const uint32_t *sources, bool interleaved)
+{
+    element_wires gathered;
+    if (interleaved)
+        return (element_wires)lanes_interleave_32(wires + sources[0], wires + sources[1]);
+#pragma GCC unroll 8
+    for (size_t at = 0; at < VECTOR_ELEMENTS; at++)
+        gathered[at] = wires[sources[at]];
+    return gathered;
+}
 
 /* The flit that wins one output of each element: one in mid-packet before any head, and among
  * equals the first from `pointer` on. The `a` inputs lie `stride` wires apart, and route by the

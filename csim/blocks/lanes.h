@@ -200,6 +200,20 @@ INLINE lanes lanes_one_hot(lanes number)
 #endif
 }
 
+/* A vector of 32-bit numbers, taken from the two arrays in turn. */
+INLINE lanes lanes_interleave_32(const int32_t *even, const int32_t *odd)
+{
+#ifdef LANES_AVX2
+    __m128i first = _mm_loadu_si128((const __m128i *)even);
+    __m128i second = _mm_loadu_si128((const __m128i *)odd);
+    return (lanes)_mm256_set_m128i(_mm_unpackhi_epi32(first, second),
+                                   _mm_unpacklo_epi32(first, second));
+#else
+    typedef int32_t numbers __attribute__((vector_size(16)));
+    return (lanes)(numbers){even[0], odd[0], even[1], odd[1]};
+#endif
+}
+
 INLINE octet octet_min(octet a, octet b)
 {
 #ifdef LANES_AVX2

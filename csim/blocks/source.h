@@ -15,6 +15,10 @@ INLINE bool source_pick_vc(struct source *source, const uint16_t *credits,
                            const struct router_config *config)
 {
     uint32_t needed = config->wait_for_tail_credit ? config->buffer : 1;
+    if (config->vcs == 1) {
+        source->code = 1;
+        return *credits >= needed;
+    }
     uint32_t vc = source->code;
     for (uint32_t tries = config->vcs; tries; tries--, vc++) {
         vc = select_u32(vc == config->vcs, 0, vc);

@@ -43,8 +43,10 @@ static void reset_crossbar(struct switch_instance *instance, const struct switch
         return;
     for (uint32_t output = 0; output < instance->ports; output++)
         arbiter_reset(&crossbar->arbiters[output], &config->arbiter, instance->ports, arena);
-    ARENA_NEW(arena, crossbar->requests, (size_t)instance->ports * instance->words);
-    ARENA_NEW(arena, crossbar->requested, instance->words);
+    if (!ARENA_NEW(arena, crossbar->requested, ((size_t)instance->ports + 2) * instance->words))
+        return;
+    crossbar->granted = crossbar->requested + instance->words;
+    crossbar->requests = crossbar->granted + instance->words;
     if (config->group_count)
         reset_multicast(instance, config, arena);
 }
@@ -75,6 +77,8 @@ static void reset_voq(struct switch_instance *instance, const struct switch_conf
     ARENA_NEW(arena, voq->packets, instance->ports);
 }
 
+enum { WIDEST_VECTOR = 8 }; /* elements */
+
 /* Where wire `element * b + port` of a stage lies in its planes. */
 static uint32_t delta_place(const struct delta *delta, const struct delta_shape *shape,
                             uint32_t stage, uint32_t wire)
@@ -99,12 +103,16 @@ static void wire_delta_stage(struct delta *delta, const struct delta_shape *shap
             }
             stage->sources[port * stage->stride + element] = place;
         }
+    stage->interleaved = !arena->failed;
+    for (uint32_t at = 0; at < shape->a * stage->stride && stage->interleaved; at++)
+        stage->interleaved =
+            at % WIDEST_VECTOR < 2 || stage->sources[at] == stage->sources[at - 2] + 1;
 }
 
 static void reset_delta(struct switch_instance *instance, const struct switch_config *config,
                         struct arena *arena)
 {
-    enum { WIDEST_VECTOR = 8 };
+
     const struct delta_shape *shape = &config->delta;
     struct delta *delta = ARENA_NEW(arena, instance->delta, 1);
     if (!delta || !ARENA_NEW(arena, delta->stages, shape->stages))
@@ -118,7 +126,7 @@ static void reset_delta(struct switch_instance *instance, const struct switch_co
         wire_delta_stage(delta, shape, stage, arena);
     ARENA_NEW(arena, delta->wires[0], delta->idle_place + 1);
     ARENA_NEW(arena, delta->wires[1], delta->idle_place + 1);
-    ARENA_NEW(arena, delta->ports, delta->idle_place);
+    ARENA_NEW(arena, delta->ports, delta->idle_place + 1);
     ARENA_NEW(arena, delta->tags, instance->ports);
     ARENA_NEW(arena, delta->exits, instance->ports);
     ARENA_NEW(arena, delta->losers, instance->words);
@@ -167,6 +175,7 @@ void switches_reset(struct switches *switches, struct arena *arena)
     for (uint32_t index = 0; index < switches->count && !arena->failed; index++) {
         struct switch_instance *instance = &switches->each[index];
         instance->words = bitset_words(instance->ports);
+        switches->most_ports = max_u32(switches->most_ports, instance->ports);
         if (ARENA_NEW(arena, instance->holding, 2 * (size_t)instance->words))
             instance->seen = instance->holding + instance->words;
         for (uint32_t port = 0, lane = instance->first_lane - switches->first_lane;

@@ -11,11 +11,12 @@ struct switch_port {
     uint32_t packet; /* at the front, once seen */
     uint16_t fill;
     uint16_t popped; /* flits of that packet */
+    uint16_t length; /* or 0 while that is open */
     uint16_t wanted;
     /* The output */
     uint16_t credits;
-    uint32_t leaving; /* the packet last sent on */
     bool locked;      /* it has sent a head and not yet the tail */
+    uint32_t leaving; /* the packet last sent on */
 };
 
 /* What a bus has seen of one master while measuring. */
@@ -33,10 +34,10 @@ struct bus {
 };
 
 struct crossbar {
-    struct arbiter *arbiters; /* [output] */
-    uint64_t *requests;       /* [output][word] */
-    uint64_t *requested;      /* outputs */
-    struct arbiter token;     /* among multicast heads */
+    struct arbiter *arbiters;      /* [output] */
+    uint64_t *requests;            /* [output][word] */
+    uint64_t *requested, *granted; /* outputs */
+    struct arbiter token;          /* among multicast heads */
     uint64_t *multicast_heads;
     uint16_t *agreed;     /* [input]: the outputs that can take its multicast flit */
     uint16_t *group_bits; /* the groups as the Verilog takes them */
@@ -66,6 +67,7 @@ struct voq_crossbar {
 /* A stage's wires lie in planes of `stride` elements, one plane for each port. */
 struct delta_stage {
     uint32_t stride;
+    bool interleaved;  /* see element_gather */
     uint32_t *sources; /* [a][stride]: a place in the wires before */
     uint32_t *entries; /* [place in the wires before]: port << 16 | element */
     int32_t *pointers; /* [b][stride] */
@@ -109,7 +111,7 @@ struct switches {
     struct network *network;
     struct switch_config config;
     struct switch_instance *each;
-    uint32_t count;
+    uint32_t count, most_ports;
     uint32_t first_lane, lanes;
     struct switch_port *ports; /* [lane], from first_lane */
     uint32_t *owners;          /* [lane]: the instance */

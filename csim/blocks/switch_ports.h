@@ -17,6 +17,7 @@ struct switch_view {
     const struct lane_wiring *wiring;
     struct packet_queue *queues; /* of the whole fabric */
     uint64_t cycle;
+    uint32_t words;            /* the instance's, or a constant */
     const uint16_t *new_heads; /* the inputs at whose front a packet has just appeared */
     uint32_t new_head_count;
 };
@@ -32,7 +33,7 @@ INLINE void switch_see_heads(struct switch_view *view)
     struct switch_instance *instance = view->instance;
     uint16_t *heads = view->all->new_heads;
     uint32_t count = 0;
-    for (uint32_t word = 0; word < instance->words; word++) {
+    for (uint32_t word = 0; word < view->words; word++) {
         FOR_EACH_BIT (bit, instance->holding[word] & ~instance->seen[word]) {
             uint32_t input = 64 * word + (uint32_t)bit;
             uint32_t packet = queue_pop(&view->queues[instance->first_lane + input], view->packets);
@@ -40,6 +41,7 @@ INLINE void switch_see_heads(struct switch_view *view)
                                         view->packets[packet].address,
                                         view->packets[packet].choice};
             view->ports[input].packet = packet;
+            view->ports[input].length = view->packets[packet].flits;
             view->ports[input].wanted = (uint16_t)route(&view->all->network->route, query).port;
             heads[count++] = (uint16_t)input;
         }
@@ -50,9 +52,9 @@ INLINE void switch_see_heads(struct switch_view *view)
 }
 
 /* The flit that follows `popped` others of a packet, and the count after it. */
-INLINE struct flit next_flit(const struct switch_view *view, uint32_t packet, uint16_t *popped)
+INLINE struct flit next_flit(uint32_t packet, uint32_t length, uint16_t *popped)
 {
-    struct flit flit = {packet, *popped == 0, *popped + 1 == view->packets[packet].flits};
+    struct flit flit = {packet, *popped == 0, *popped + 1U == length};
     *popped = (uint16_t)select_u32(flit.tail, 0, *popped + 1U);
     return flit;
 }
@@ -61,7 +63,8 @@ INLINE struct flit next_flit(const struct switch_view *view, uint32_t packet, ui
 INLINE struct flit switch_pop(const struct switch_view *view, uint32_t input)
 {
     struct switch_port *port = &view->ports[input];
-    struct flit flit = next_flit(view, port->packet, &port->popped);
+    uint32_t length = UNLIKELY(!port->length) ? view->packets[port->packet].flits : port->length;
+    struct flit flit = next_flit(port->packet, length, &port->popped);
     view->instance->holding[input / 64] ^= (uint64_t)(--port->fill == 0) << input % 64;
     view->instance->seen[input / 64] ^= (uint64_t)flit.tail << input % 64;
     view->instance->work--;
@@ -69,18 +72,27 @@ INLINE struct flit switch_pop(const struct switch_view *view, uint32_t input)
     return flit;
 }
 
+/* Sends a flit, and leaves switch_forward to the caller if it is a head. */
+INLINE void switch_emit(const struct switch_view *view, uint32_t output, bool tail)
+{
+    view->ports[output].credits--;
+    view->ports[output].locked = !tail;
+    view->all->flit_hops++;
+    view->slots[view->targets[output].flit] = (uint8_t)(1 | tail * CODE_TAIL);
+}
+
+INLINE void switch_forward(const struct switch_view *view, uint32_t output, uint32_t packet)
+{
+    view->ports[output].leaving = packet;
+    view->packets[packet].hops++;
+    queue_push(&view->queues[view->wiring[output].downstream], view->packets, packet);
+}
+
 INLINE void switch_send(const struct switch_view *view, uint32_t output, struct flit flit)
 {
-    struct switch_port *port = &view->ports[output];
-    port->credits--;
-    port->locked = !flit.tail;
-    if (flit.head) {
-        port->leaving = flit.packet;
-        view->packets[flit.packet].hops++;
-        queue_push(&view->queues[view->wiring[output].downstream], view->packets, flit.packet);
-    }
-    view->all->flit_hops++;
-    view->slots[view->targets[output].flit] = (uint8_t)(1 | flit.tail * CODE_TAIL);
+    switch_emit(view, output, flit.tail);
+    if (flit.head)
+        switch_forward(view, output, flit.packet);
 }
 
 /* Pops a flit into nowhere. The credit for a tail carries the mark, which says that a packet has
@@ -96,13 +108,9 @@ INLINE bool switch_discard(const struct switch_view *view, uint32_t input)
     return flit.tail;
 }
 
-/* Whether the output that an input wants is in the middle of another's packet. */
-INLINE bool switch_output_taken(const struct switch_view *view, uint32_t input)
-{
-    return view->ports[view->ports[input].wanted].locked & !view->ports[input].popped;
-}
-
+/* Whether the output that an input wants has no credit, or is in the middle of another's packet. */
 INLINE bool switch_output_busy(const struct switch_view *view, uint32_t input)
 {
-    return !view->ports[view->ports[input].wanted].credits | switch_output_taken(view, input);
+    const struct switch_port *output = &view->ports[view->ports[input].wanted];
+    return (output->credits == 0) | (output->locked & !view->ports[input].popped);
 }

@@ -23,17 +23,24 @@ INLINE void switches_receive(struct switches *switches)
         struct switch_port *ports = switches->ports + first;
         FOR_EACH_BIT (bit, take_arrivals(credits + first))
             ports[bit].credits++;
-        FOR_EACH_BIT (bit, take_arrivals(flits + first)) {
-            struct switch_instance *instance = &switches->each[switches->owners[first + bit]];
+        uint64_t arrived = take_arrivals(flits + first);
+        FOR_EACH_BIT (bit, arrived)
             ports[bit].fill++;
-            instance->work++;
-            bitset_put(instance->holding,
-                       (uint32_t)(switches->first_lane + first + bit) - instance->first_lane, true);
+        /* Each turn takes all of these lanes that lie in one word of one switch. */
+        while (arrived) {
+            uint32_t bit = lowest_bit(arrived);
+            struct switch_instance *instance = &switches->each[switches->owners[first + bit]];
+            uint32_t port = (uint32_t)(switches->first_lane + first + bit) - instance->first_lane;
+            uint64_t own = arrived >> bit &
+                           UINT64_MAX >> (64 - min_u32(instance->ports - port, 64 - port % 64));
+            instance->holding[port / 64] |= own << port % 64;
+            instance->work += count_bits(own);
+            arrived ^= own << bit;
         }
     }
 }
 
-INLINE void step_each_with(struct switches *switches, uint64_t cycle,
+INLINE void step_each_with(struct switches *switches, uint64_t cycle, bool one_word,
                            void (*step_core)(const struct switch_view *))
 {
     struct network *network = switches->network;
@@ -52,6 +59,7 @@ INLINE void step_each_with(struct switches *switches, uint64_t cycle,
             .wiring = network->wiring + instance->first_lane,
             .queues = network->queues,
             .cycle = cycle,
+            .words = one_word ? 1 : instance->words,
         };
         switch_see_heads(&view);
         step_core(&view);
@@ -61,7 +69,10 @@ INLINE void step_each_with(struct switches *switches, uint64_t cycle,
 #define CORE_STEP(core)                                                                            \
     NOINLINE void step_each_##core(struct switches *switches, uint64_t cycle)                      \
     {                                                                                              \
-        step_each_with(switches, cycle, core##_step);                                              \
+        if (switches->most_ports <= 64)                                                            \
+            step_each_with(switches, cycle, true, core##_step);                                    \
+        else                                                                                       \
+            step_each_with(switches, cycle, false, core##_step);                                   \
     }
 CORE_STEP(bus)
 CORE_STEP(crossbar)

@@ -42,7 +42,8 @@ INLINE void voq_send(const struct switch_view *view, struct voq_crossbar *voq, u
     struct output_queue *queue = voq_queue(view, input, output);
     if (!queue->fill || !view->ports[output].credits)
         return;
-    struct flit flit = next_flit(view, voq->packets[input], &queue->popped);
+    uint32_t packet = voq->packets[input];
+    struct flit flit = next_flit(packet, view->packets[packet].flits, &queue->popped);
     switch_send(view, output, flit);
     voq_set_request(&voq->islip, input, output, --queue->fill != 0);
     bitset_put(voq->sending, input, !flit.tail);
@@ -64,7 +65,7 @@ INLINE void voq_enqueue(const struct switch_view *view, struct voq_crossbar *voq
 INLINE void voq_crossbar_step(const struct switch_view *view)
 {
     struct voq_crossbar *voq = view->instance->voq;
-    uint32_t words = view->instance->words;
+    uint32_t words = view->words;
     for (uint32_t word = 0; word < words; word++) {
         voq->moving[word] = 0;
         FOR_EACH_BIT (bit, view->instance->holding[word]) {

@@ -46,33 +46,50 @@ INLINE bool draw_packet(flitloom_sim *sim, uint32_t endpoint)
     return true;
 }
 
+/* Those of a group's sources whose packet is due and has found a VC. */
+INLINE uint64_t pick_vcs(flitloom_sim *sim, struct endpoint_group *group, uint32_t first)
+{
+    const struct router_config config = sim->network.config;
+    const struct traffic_stream *streams = sim->endpoints.streams + first;
+    struct source *sources = sim->endpoints.sources + first;
+    const uint16_t *credits = sim->endpoints.credits + (size_t)first * config.vcs;
+    uint64_t cycle = sim->cycle;
+    uint64_t starting = group->waiting & ~group->sending;
+    FOR_EACH_BIT (bit, starting) {
+        /* An alarm knows only the low byte of its cycle. */
+        bool early = streams[bit].due > cycle;
+        if (UNLIKELY(early ||
+                     !source_pick_vc(&sources[bit], credits + bit * config.vcs, &config))) {
+            starting ^= UINT64_C(1) << bit;
+            group->waiting ^= (uint64_t)early << bit;
+        }
+    }
+    return starting;
+}
+
 NOINLINE bool start_packets(flitloom_sim *sim, struct endpoint_group *group, uint32_t first)
 {
     struct network *network = &sim->network;
-    uint32_t vcs = network->config.vcs;
-    uint64_t cycle = sim->cycle;
-    uint64_t waiting = group->waiting;
-    uint64_t started = 0;
-    FOR_EACH_BIT (bit, waiting & ~group->sending) {
-        uint32_t index = first + (uint32_t)bit;
-        struct source *source = &sim->endpoints.sources[index];
-        struct traffic_stream *stream = &sim->endpoints.streams[index];
-        if (stream->due <= cycle &&
-            source_pick_vc(source, &sim->endpoints.credits[(size_t)index * vcs],
-                           &network->config)) {
-            if (sim->host)
-                stream->due = NEVER;
-            else if (!draw_packet(sim, index))
-                return false;
-            size_t entry = network->wiring[sim->endpoints.first_lane + index].downstream;
-            queue_push(&network->queues[entry + code_vc(source->code)], network->packets,
-                       source->packet);
-            started |= UINT64_C(1) << bit;
-        }
-        waiting ^= (uint64_t)(stream->due > cycle) << bit;
+    struct traffic_stream *streams = sim->endpoints.streams + first;
+    uint64_t starting = pick_vcs(sim, group, first);
+    uint64_t resting = 0;
+    FOR_EACH_BIT (bit, starting) {
+        if (UNLIKELY(sim->host))
+            streams[bit].due = NEVER;
+        else if (!draw_packet(sim, first + (uint32_t)bit))
+            return false;
+        resting |= (uint64_t)(streams[bit].due > sim->cycle) << bit;
     }
-    group->waiting = waiting;
-    group->sending |= started;
+    group->waiting ^= resting;
+    group->sending |= starting;
+
+    const struct source *sources = sim->endpoints.sources + first;
+    const struct lane_wiring *wiring = network->wiring + sim->endpoints.first_lane + first;
+    struct packet_queue *queues = network->queues;
+    struct packet *packets = network->packets;
+    FOR_EACH_BIT (bit, starting)
+        queue_push(&queues[(size_t)wiring[bit].downstream + sources[bit].code - 1], packets,
+                   sources[bit].packet);
     return true;
 }
 
@@ -108,8 +125,12 @@ INLINE bool step_sources(flitloom_sim *sim, struct endpoint_group *group, uint32
     uint16_t *credits = sim->endpoints.credits + first * vcs;
     struct group_codes returned;
     take_codes(&returned, delay_line_credits(&sim->network.links) + lane);
-    FOR_EACH_BIT (bit, returned.valid)
-        credits[bit * vcs + code_vc(returned.code[bit])]++;
+    if (vcs == 1) /* each code is then the number of credits, and the loop is a few vectors */
+        for (size_t at = 0; at < GROUP_ENDPOINTS; at++)
+            credits[at] = (uint16_t)(credits[at] + (returned.code[at] & 1));
+    else
+        FOR_EACH_BIT (bit, returned.valid)
+            credits[bit * vcs + code_vc(returned.code[bit])]++;
 
     group->waiting |= ringing_alarms(sim->endpoints.alarms + first, sim->cycle);
     if (group->waiting & ~group->sending && !start_packets(sim, group, first))

@@ -178,7 +178,7 @@ static void allocate_endpoints(flitloom_sim *sim, uint32_t padded, bool sinks_st
 {
     struct endpoints *endpoints = &sim->endpoints;
     const struct router_config *config = &sim->network.config;
-    size_t vcs = (size_t)endpoints->count * config->vcs;
+    size_t vcs = (size_t)padded * config->vcs;
     ARENA_NEW(&sim->arena, endpoints->streams, padded);
     ARENA_NEW(&sim->arena, endpoints->sources, padded);
     ARENA_NEW(&sim->arena, endpoints->delivered, padded);

@@ -250,11 +250,11 @@ static void translate_pattern(struct translation *t)
 /* Returns the mean size. BookSim repeats the last rate where there are too few. */
 static double translate_sizes(struct translation *t)
 {
-    uint32_t one[] = {1};
-    struct numbers sizes =
-        settings_numbers(t->from, "packet_size", (struct numbers){one, 1}, 1, 1, MAX_PACKET);
-    struct numbers rates =
-        settings_numbers(t->from, "packet_size_rate", (struct numbers){one, 1}, 1, 0, UINT16_MAX);
+    static const uint32_t one[] = {1};
+    struct numbers sizes = settings_numbers(t->from, "packet_size",
+                                            (struct numbers){(uint32_t *)one, 1}, 1, 1, MAX_PACKET);
+    struct numbers rates = settings_numbers(t->from, "packet_size_rate",
+                                            (struct numbers){(uint32_t *)one, 1}, 1, 0, UINT16_MAX);
     struct value weights = {0};
     double flits = 0;
     double total = 0;

@@ -99,9 +99,26 @@ bool traffic_read(struct traffic *traffic, const struct graph *graph, struct set
     if (!traffic_read_pattern(traffic, graph, settings) || !read_sizes(traffic, settings) ||
         !read_injection(traffic, settings))
         return false;
+    traffic->aimed = traffic->partner || traffic->hotspot_share || traffic->multicast_share;
     traffic->pause = (uint64_t)(settings_real(settings, "traffic.pause", 0, 0, 0.999) * 0x1p32);
     traffic->stall = (uint64_t)(settings_real(settings, "traffic.stall", 0, 0, 0.999) * 0x1p32);
     return settings_ok(settings);
+}
+
+struct traffic_packet traffic_aim(const struct traffic *traffic,
+                                  const struct traffic_stream *stream, uint32_t endpoint,
+                                  uint32_t uniform)
+{
+    uint64_t multicast = traffic_draw(stream, DRAW_MULTICAST);
+    uint64_t hotspot = traffic_draw(stream, DRAW_HOTSPOT);
+    if (multicast >> 32 < traffic->multicast_share)
+        return (struct traffic_packet){.group =
+                                           1 + hash_below((uint32_t)multicast, traffic->groups)};
+    if (hotspot >> 32 < traffic->hotspot_share)
+        return (struct traffic_packet){.destination =
+                                           lottery_draw(&traffic->hotspots, (uint32_t)hotspot)};
+    return (struct traffic_packet){.destination =
+                                       traffic->partner ? traffic->partner[endpoint] : uniform};
 }
 
 /* Rests and bursts take turns; a rest that starts at `cycle` draws from that number. */

@@ -21,6 +21,7 @@ struct traffic {
     uint32_t senders, receivers;
     double load;
 
+    bool aimed;        /* by any of the following */
     uint32_t *partner; /* [endpoint], for a permutation */
     struct lottery hotspots;
     uint64_t hotspot_share; /* of 2^32 */
@@ -101,37 +102,38 @@ INLINE uint32_t lottery_draw(const struct lottery *lottery, uint32_t random)
     return lottery->values[first];
 }
 
+/* Each packet has this many random numbers of its stream. */
+enum { DRAW_DESTINATION_AND_GAP, DRAW_SIZE_AND_CHOICE, DRAW_HOTSPOT, DRAW_MULTICAST, DRAWS };
+
+INLINE uint64_t traffic_draw(const struct traffic_stream *stream, uint32_t draw)
+{
+    return random_at(stream->key, DRAWS * stream->sequence + draw);
+}
+
 /* The bits behind the next packet's route choices, whoever supplies the packet. */
 INLINE uint32_t traffic_choice_random(const struct traffic_stream *stream)
 {
-    return (uint32_t)(hash_pair(stream->key, 3 * stream->sequence + 1) >> 32);
+    return (uint32_t)(traffic_draw(stream, DRAW_SIZE_AND_CHOICE) >> 32);
 }
+
+/* The destination and group of a packet where the traffic is not plain uniform. */
+struct traffic_packet traffic_aim(const struct traffic *traffic,
+                                  const struct traffic_stream *stream, uint32_t endpoint,
+                                  uint32_t uniform);
 
 INLINE struct traffic_packet traffic_peek(const struct traffic *traffic,
                                           const struct traffic_stream *stream, uint32_t endpoint)
 {
-    uint64_t first = hash_pair(stream->key, 3 * stream->sequence);
-    uint64_t second = hash_pair(stream->key, 3 * stream->sequence + 1);
-    struct traffic_packet packet = {
-        .destination = hash_below((uint32_t)first, traffic->receivers),
-        .flits = lottery_draw(&traffic->sizes, (uint32_t)second),
-        .choice_random = traffic_choice_random(stream),
-        .gap_random = (uint32_t)(first >> 32),
-    };
-    if (traffic->partner) {
-        packet.destination = traffic->partner[endpoint];
-    } else if (traffic->hotspot_share) {
-        uint64_t third = hash_pair(stream->key, 3 * stream->sequence + 2);
-        if (third >> 32 < traffic->hotspot_share)
-            packet.destination = lottery_draw(&traffic->hotspots, (uint32_t)third);
-    }
-    if (UNLIKELY(traffic->multicast_share)) {
-        uint64_t fourth = hash_mix(first ^ second);
-        if (fourth >> 32 < traffic->multicast_share) {
-            packet.group = 1 + hash_below((uint32_t)fourth, traffic->groups);
-            packet.destination = 0;
-        }
-    }
+    uint64_t first = traffic_draw(stream, DRAW_DESTINATION_AND_GAP);
+    struct traffic_packet packet = {.destination = hash_below((uint32_t)first, traffic->receivers)};
+    if (UNLIKELY(traffic->aimed))
+        packet = traffic_aim(traffic, stream, endpoint, packet.destination);
+    packet.flits =
+        UNLIKELY(traffic->sizes.count > 1)
+            ? lottery_draw(&traffic->sizes, (uint32_t)traffic_draw(stream, DRAW_SIZE_AND_CHOICE))
+            : traffic->most_flits;
+    packet.choice_random = traffic_choice_random(stream);
+    packet.gap_random = (uint32_t)(first >> 32);
     return packet;
 }
 

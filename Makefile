@@ -1,6 +1,6 @@
 # make          builds build/flitloom and build/libflitloom.a, and installs nothing
 # make demo     checks MVS-1000 and a fat-tree against their Verilog
-# make test     runs the tests, plain and under the sanitizers
+# make test     runs the tests, plain and under the sanitizers, and the proofs
 # make lint     runs the formatters and linters
 # make bench    times the model; BOOKSIM=path adds the ratio to BookSim 2
 # make fuzz     fuzzes the readers for FUZZ_SECONDS

@@ -8,6 +8,8 @@
 #define INLINE static inline __attribute__((always_inline))
 #define NOINLINE static __attribute__((noinline, unused))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+/* What the settings have already guaranteed, for the compiler and the analyser. UBSan checks it. */
+#define ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 /* Visits the index of each set bit, lowest first. */

@@ -35,6 +35,7 @@ INLINE uint32_t delta_source(const struct delta_shape *shape, uint32_t stage, ui
         return element * shape->a + port;
     /* The digits so far have chosen one of b^stage blocks. */
     uint32_t block_size = whole_power(shape->a, shape->stages - 1 - stage);
+    ASSUME(block_size > 0 && shape->b > 0);
     uint32_t block = element / block_size;
     uint32_t within = element % block_size;
     uint32_t before =

@@ -132,6 +132,7 @@ static void reset_delta(struct switch_instance *instance, const struct switch_co
     ARENA_NEW(arena, delta->losers, instance->words);
     ARENA_NEW(arena, delta->discarding, instance->words);
     for (uint32_t output = 0; output < instance->ports && !arena->failed; output++) {
+        ASSUME(shape->b > 0);
         bool exists = output < whole_power(shape->b, shape->stages);
         delta->exits[output] =
             (uint16_t)(exists ? delta_place(delta, shape, shape->stages - 1, output)

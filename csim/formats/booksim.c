@@ -58,7 +58,10 @@ static struct value parameters(struct translation *t, const char *key, uint32_t 
     const struct setting *setting = settings_find(t->from, key);
     if (setting && setting->value.count > most)
         settings_reject(t->from, key, "flitloom models at most %u parameters here", most);
-    return setting ? setting->value : (struct value){0};
+    struct value given = {0};
+    if (setting)
+        given = setting->value;
+    return given;
 }
 
 static void require_routing(struct translation *t, struct choices names, const char *policy)
@@ -250,11 +253,11 @@ static void translate_pattern(struct translation *t)
 /* Returns the mean size. BookSim repeats the last rate where there are too few. */
 static double translate_sizes(struct translation *t)
 {
-    static const uint32_t one[] = {1};
-    struct numbers sizes = settings_numbers(t->from, "packet_size",
-                                            (struct numbers){(uint32_t *)one, 1}, 1, 1, MAX_PACKET);
-    struct numbers rates = settings_numbers(t->from, "packet_size_rate",
-                                            (struct numbers){(uint32_t *)one, 1}, 1, 0, UINT16_MAX);
+    uint32_t one[] = {1};
+    struct numbers sizes =
+        settings_numbers(t->from, "packet_size", (struct numbers){one, 1}, 1, 1, MAX_PACKET);
+    struct numbers rates =
+        settings_numbers(t->from, "packet_size_rate", (struct numbers){one, 1}, 1, 0, UINT16_MAX);
     struct value weights = {0};
     double flits = 0;
     double total = 0;

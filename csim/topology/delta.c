@@ -32,6 +32,7 @@ static bool build_buffered(struct graph *graph, struct settings *settings,
         for (uint32_t here = first[stage]; here < first[stage + 1]; here++) {
             for (uint32_t port = 0; port < shape->a; port++) {
                 uint32_t wire = delta_source(shape, stage, here - first[stage], port);
+                ASSUME(shape->b > 0);
                 if (stage == 0)
                     graph_attach(graph, wire, graph_port(graph, here, port), NO_PORT);
                 else

@@ -1,9 +1,6 @@
 #include "blocks/switch.h"
 
 #include "base/arena.h"
-#include "blocks/digits.h"
-
-#include <string.h>
 
 static void reset_bus(struct switch_instance *instance, const struct switch_config *config,
                       struct arena *arena)
@@ -109,6 +106,15 @@ static void wire_delta_stage(struct delta *delta, const struct delta_shape *shap
             at % WIDEST_VECTOR < 2 || stage->sources[at] == stage->sources[at - 2] + 1;
 }
 
+static uint16_t delta_tag(struct delta_shape shape, uint32_t output)
+{
+    uint32_t tag = 0;
+    ASSUME(shape.b > 0);
+    for (uint32_t stage = 0; stage < shape.stages; stage++, output /= shape.b)
+        tag = tag << bits_for(shape.b) | output % shape.b;
+    return (uint16_t)tag;
+}
+
 static void reset_delta(struct switch_instance *instance, const struct switch_config *config,
                         struct arena *arena)
 {
@@ -132,14 +138,11 @@ static void reset_delta(struct switch_instance *instance, const struct switch_co
     ARENA_NEW(arena, delta->losers, instance->words);
     ARENA_NEW(arena, delta->discarding, instance->words);
     for (uint32_t output = 0; output < instance->ports && !arena->failed; output++) {
-        ASSUME(shape->b > 0);
         bool exists = output < whole_power(shape->b, shape->stages);
         delta->exits[output] =
             (uint16_t)(exists ? delta_place(delta, shape, shape->stages - 1, output)
                               : delta->idle_place);
-        for (uint32_t stage = 0, rest = output; stage < shape->stages; stage++, rest /= shape->b)
-            delta->tags[output] =
-                (uint16_t)((uint32_t)delta->tags[output] << bits_for(shape->b) | rest % shape->b);
+        delta->tags[output] = delta_tag(*shape, output);
     }
 }
 

@@ -284,7 +284,7 @@ static void translate_bursts(struct translation *t, double packet_rate)
 {
     static const char *const keys[] = {"burst_alpha", "burst_beta", "burst_r1"};
     struct value given = parameters(t, "injection_process()", COUNT_OF(keys));
-    for (uint32_t at = 0; at < given.count && settings_ok(t->from); at++)
+    for (uint32_t at = 0; at < min_u32(given.count, COUNT_OF(keys)); at++)
         settings_put(t->from, keys[at], given.items[at],
                      settings_find(t->from, "injection_process")->place);
     double alpha = settings_real(t->from, keys[0], 0.5, -1, 1);

@@ -37,7 +37,7 @@ INLINE uint32_t delta_cross_stage(struct delta *delta, uint32_t index, uint32_t 
     const int32_t *before = delta->wires[index % 2];
     int32_t *after = delta->wires[(index + 1) % 2];
     int32_t *ports = delta->ports;
-    uint32_t shift = index * bits_for(b);
+    uint32_t shift = stage.shift;
     for (size_t at = 0; at < (size_t)a * stage.stride; at += VECTOR_ELEMENTS)
         *(element_wires *)(ports + at) =
             element_gather(before, stage.sources + at, stage.interleaved);
@@ -72,7 +72,7 @@ INLINE void delta_move_pointers(struct delta *delta, const struct delta_shape *s
             entries[at] = (int32_t)stage.entries[flits[at] >> WIRE_INPUT_SHIFT];
         for (size_t at = 0; at < count; at += VECTOR_ELEMENTS) {
             element_wires *flit = (element_wires *)(flits + at);
-            element_wires digit = *flit >> index * digit_bits & (int32_t)low_mask(digit_bits);
+            element_wires digit = *flit >> stage.shift & (int32_t)low_mask(digit_bits);
             element_wires place =
                 digit * (int32_t)stage.stride + (*(element_wires *)(entries + at) & UINT16_MAX);
             *flit = (element_wires)((element_bits)place << WIRE_INPUT_SHIFT) | (*flit & WIRE_TAG);

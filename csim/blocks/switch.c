@@ -106,15 +106,6 @@ static void wire_delta_stage(struct delta *delta, const struct delta_shape *shap
             at % WIDEST_VECTOR < 2 || stage->sources[at] == stage->sources[at - 2] + 1;
 }
 
-static uint16_t delta_tag(struct delta_shape shape, uint32_t output)
-{
-    uint32_t tag = 0;
-    ASSUME(shape.b > 0);
-    for (uint32_t stage = 0; stage < shape.stages; stage++, output /= shape.b)
-        tag = tag << bits_for(shape.b) | output % shape.b;
-    return (uint16_t)tag;
-}
-
 static void reset_delta(struct switch_instance *instance, const struct switch_config *config,
                         struct arena *arena)
 {
@@ -123,7 +114,10 @@ static void reset_delta(struct switch_instance *instance, const struct switch_co
     struct delta *delta = ARENA_NEW(arena, instance->delta, 1);
     if (!delta || !ARENA_NEW(arena, delta->stages, shape->stages))
         return;
+    struct digits digits = {0};
     for (uint32_t stage = 0; stage < shape->stages; stage++) {
+        digits_append(&digits, shape->b);
+        delta->stages[stage].shift = (shape->stages - 1 - stage) * bits_for(shape->b);
         delta->stages[stage].stride = round_up(delta_elements(shape, stage), WIDEST_VECTOR);
         delta->idle_place =
             max_u32(delta->idle_place, delta->stages[stage].stride * max_u32(shape->a, shape->b));
@@ -142,7 +136,7 @@ static void reset_delta(struct switch_instance *instance, const struct switch_co
         delta->exits[output] =
             (uint16_t)(exists ? delta_place(delta, shape, shape->stages - 1, output)
                               : delta->idle_place);
-        delta->tags[output] = delta_tag(*shape, output);
+        delta->tags[output] = (uint16_t)digits_pack(&digits, 0, output);
     }
 }
 

@@ -67,6 +67,7 @@ struct voq_crossbar {
 /* A stage's wires lie in planes of `stride` elements, one plane for each port. */
 struct delta_stage {
     uint32_t stride;
+    uint32_t shift;    /* of its digit in a tag */
     bool interleaved;  /* see element_gather */
     uint32_t *sources; /* [a][stride]: a place in the wires before */
     uint32_t *entries; /* [place in the wires before]: port << 16 | element */
@@ -77,7 +78,7 @@ struct delta {
     struct delta_stage *stages;
     int32_t *wires[2], *ports;
     uint32_t idle_place; /* in either array of wires, always zero */
-    uint16_t *tags;      /* [output]: its digits, the first stage's lowest */
+    uint16_t *tags;      /* [output]: its digits, each in a bit field */
     uint16_t *exits;     /* [output]: its place in the last wires */
     uint64_t *losers, *discarding;
 };

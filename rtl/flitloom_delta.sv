@@ -3,7 +3,9 @@
 // flitloom_switch explains the ports.
 //
 // A flit that loses tries again in the next cycle. With REJECTS, a head that loses, or finds its
-// output in another packet, is dropped with the rest of its packet.
+// output in another packet, is dropped with the rest of its packet; flits in mid-packet, which
+// cannot be dropped, then go first. Without, one input at a time goes first, until it has sent a
+// flit: turns at the elements alone could shut an input out.
 `default_nettype none
 
 module flitloom_delta #(
@@ -30,7 +32,14 @@ module flitloom_delta #(
     output logic [PORTS*FLIT_BITS-1:0] flit_o
 );
   localparam int DIGIT_BITS = B > 1 ? $clog2(B) : 1;
-  localparam int WIDTH = PORT_BITS + FLIT_BITS;
+  localparam int WIDTH = 1 + PORT_BITS + FLIT_BITS;  // {first, port, flit}
+
+  logic [PORT_BITS-1:0] favoured_q;
+  always_ff @(posedge clk_i) begin
+    if (rst_i) favoured_q <= '0;
+    else if (|holding_i && (!holding_i[favoured_q] || pop_o[favoured_q]))
+      favoured_q <= favoured_q == PORT_BITS'(PORTS - 1) ? '0 : favoured_q + 1'b1;
+  end
 
   // What feeds a port: an input of the network, or else element * B + port of the stage before.
   function automatic int source_of(input int stage, input int element, input int port);
@@ -52,7 +61,7 @@ module flitloom_delta #(
 
   for (genvar s = 0; s < STAGES; s++) begin : g_stage
     for (genvar e = 0; e < B ** s * A ** (STAGES - 1 - s); e++) begin : g_element
-      logic [A-1:0] in_valid, body, in_passed;
+      logic [A-1:0] in_valid, first, in_passed;
       logic [A*DIGIT_BITS-1:0] digits;
       logic [A*WIDTH-1:0] in_data;
       logic [B-1:0] out_valid, out_passed;
@@ -63,7 +72,7 @@ module flitloom_delta #(
         localparam int WEIGHT = B ** (STAGES - 1 - s);
         assign in_valid[p] = g_cut[s].valid[SOURCE];
         assign in_data[p*WIDTH+:WIDTH] = g_cut[s].data[SOURCE];
-        assign body[p] = !g_cut[s].data[SOURCE][1];
+        assign first[p] = g_cut[s].data[SOURCE][WIDTH-1];
         assign digits[p*DIGIT_BITS+:DIGIT_BITS] =
             DIGIT_BITS'(32'(g_cut[s].data[SOURCE][FLIT_BITS+:PORT_BITS]) / WEIGHT % B);
         assign g_cut[s].passed[SOURCE] = in_passed[p];
@@ -77,7 +86,7 @@ module flitloom_delta #(
           .clk_i,
           .rst_i,
           .valid_i (in_valid),
-          .body_i  (body),
+          .first_i (first),
           .digit_i (digits),
           .data_i  (in_data),
           .passed_o(in_passed),
@@ -99,7 +108,11 @@ module flitloom_delta #(
       logic discarding_q, discard;
 
       assign g_cut[0].valid[i] = holding_i[i] && !busy_i[i] && !discarding_q;
-      assign g_cut[0].data[i] = {port_i[i*PORT_BITS+:PORT_BITS], flit_i[i*FLIT_BITS+:FLIT_BITS]};
+      assign g_cut[0].data[i] = {
+        REJECTS != 0 ? under_way_i[i] : favoured_q == PORT_BITS'(i),
+        port_i[i*PORT_BITS+:PORT_BITS],
+        flit_i[i*FLIT_BITS+:FLIT_BITS]
+      };
       assign discard = REJECTS != 0 && holding_i[i] && (discarding_q || taken_i[i] ||
           (!under_way_i[i] && !busy_i[i] && !g_cut[0].passed[i]));
       assign pop_o[i] = g_cut[0].passed[i] || discard;

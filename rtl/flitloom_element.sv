@@ -1,5 +1,5 @@
 // An A x B switching element without buffers. As a 2x2 element, its data path is straight or
-// crossed. Where two flits want one output, the control unit prefers one in mid-packet to a head,
+// crossed. Where two flits want one output, the control unit prefers one marked as `first_i`,
 // and otherwise takes turns. The loser sees no `passed_o`, and its network blocks or rejects it.
 `default_nettype none
 
@@ -12,7 +12,7 @@ module flitloom_element #(
     input  wire                     clk_i,
     input  wire                     rst_i,
     input  wire  [           A-1:0] valid_i,
-    input  wire  [           A-1:0] body_i,    // not a head
+    input  wire  [           A-1:0] first_i,   // it beats those that are not
     input  wire  [A*DIGIT_BITS-1:0] digit_i,   // the output wanted
     input  wire  [     A*WIDTH-1:0] data_i,
     output logic [           A-1:0] passed_o,  // it won here and at every later stage
@@ -31,7 +31,7 @@ module flitloom_element #(
     flitloom_round_robin #(
         .WIDTH(A)
     ) u_pick (
-        .request_i(|(request & body_i) ? request & body_i : request),
+        .request_i(|(request & first_i) ? request & first_i : request),
         .pointer_i(pointer_q),
         .grant_o  (grant),
         .pointer_o(pointer_d)

@@ -180,10 +180,10 @@ module flitloom_switch #(
         .clk_i,
         .rst_i,
         .holding_i(holding),
-        .busy_i(busy),
         .port_i(ports),
         .flit_i(fronts),
         .pop_o(credit_o),
+        .can_send_i(can_send),
         .valid_o(sends),
         .flit_o(sent)
     );

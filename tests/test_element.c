@@ -3,7 +3,7 @@
 #include "support/vectors.h"
 
 struct stimulus {
-    uint32_t valid, body, digit, passed; /* a bit for each port */
+    uint32_t valid, first, digit, passed; /* a bit for each port */
 };
 
 /* Input i carries the data i. The pointers move as in delta.h. */
@@ -12,7 +12,7 @@ static void step(struct vectors *vectors, int32_t pointers[2], struct stimulus i
     _Alignas(element_wires) int32_t flits[2][VECTOR_ELEMENTS] = {0};
     for (uint32_t port = 0; port < 2; port++)
         if (in.valid >> port & 1)
-            flits[port][0] = (int32_t)(WIRE_VALID | (in.body >> port & 1) * WIRE_BODY |
+            flits[port][0] = (int32_t)(WIRE_VALID | (in.first >> port & 1) * WIRE_FIRST |
                                        port << WIRE_INPUT_SHIFT | (in.digit >> port & 1));
     uint64_t passed = 0;
     uint64_t valid = 0;
@@ -33,7 +33,7 @@ static void step(struct vectors *vectors, int32_t pointers[2], struct stimulus i
         assert_int_equal(valid, 3);
         assert_int_equal(data, in.digit);
     }
-    vectors_add(vectors, false, (const uint64_t[]){in.valid, in.body, in.digit, 2, in.passed},
+    vectors_add(vectors, false, (const uint64_t[]){in.valid, in.first, in.digit, 2, in.passed},
                 (const uint64_t[]){passed, valid, data}, (const uint64_t[]){0, 0, ~valid & 3});
 }
 
@@ -42,7 +42,7 @@ TEST(every_state_and_input_matches)
     struct vectors *vectors = vectors_open(&(struct vector_module){
         "flitloom_element", ".WIDTH(1)",
         (const struct vector_port[]){
-            {"valid_i", 2}, {"body_i", 2}, {"digit_i", 2}, {"data_i", 2}, {"passed_i", 2}, {0}},
+            {"valid_i", 2}, {"first_i", 2}, {"digit_i", 2}, {"data_i", 2}, {"passed_i", 2}, {0}},
         (const struct vector_port[]){{"passed_o", 2}, {"valid_o", 2}, {"data_o", 2}, {0}}});
     for (uint32_t start = 0; start < 9; start++)
         for (uint32_t bits = 0; bits < 256; bits++) {

@@ -205,6 +205,54 @@ TEST(a_saturated_bus_is_shared_as_its_arbiter_says)
     assert_true(master_field(flitloom(text("%s traffic.stall=0.98", bus)), 0, "retries") > 0);
 }
 
+/* Each input sends packets back to back to one output, or to none if that is negative. Returns the
+ * fewest packets that one got through, over the most. */
+static double fairness(const char *line, uint32_t flits, const int *outputs)
+{
+    flitloom_fabric *fabric = open_fabric(line);
+    flitloom_sim *sim = open_sim(fabric, FLITLOOM_HOSTED);
+    flitloom_error error;
+    uint32_t ports = flitloom_fabric_summary(fabric).endpoints;
+    uint32_t sent[8] = {0};
+    struct dice dice = {.seed = 1};
+    for (uint32_t cycle = 0; cycle < 20000; cycle++, advance(sim, 1))
+        for (uint32_t port = 0; port < ports; port++) {
+            assert_true(flitloom_host_stall(sim, port, strstr(line, "bus") && roll(&dice, 0, 9) < 7,
+                                            &error));
+            if (outputs[port] >= 0 && flitloom_host_can_offer(sim, port))
+                assert_true(flitloom_host_offer(sim, port,
+                                                &(flitloom_flit){(uint32_t)outputs[port], flits,
+                                                                 ++sent[port] % flits == 0, &cycle},
+                                                &error));
+        }
+    uint32_t least = UINT32_MAX;
+    uint32_t most = 0;
+    for (uint32_t port = 0; port < ports; port++) {
+        least = outputs[port] >= 0 ? min_u32(least, sent[port]) : least;
+        most = max_u32(most, sent[port]);
+    }
+    flitloom_sim_close(sim);
+    flitloom_fabric_close(fabric);
+    return (double)least / most;
+}
+
+TEST(waiting_inputs_are_not_starved)
+{
+    static const char *const arbiters[] = {"round-robin", "least-recent", "fifo"};
+    for (uint32_t at = 0; at < 6; at++)
+        assert_near(fairness(text("bus topology.ports=4 topology.arbiter=%s router.buffer=%u",
+                                  arbiters[at % 3], at < 3 ? 1 : 8),
+                             5, (const int[8]){0}),
+                    1, 0.02);
+    assert_true(fairness("delta topology.stages=2", 5, (const int[8]){-1, 0, 0, 1}) > 0.2);
+    assert_true(fairness("delta topology.stages=3", 5, (const int[8]){0, 3, 5, 2, 2, 2, 3, 5}) >
+                0.05);
+    assert_true(fairness("clos topology.switching=circuit topology.n=2 topology.m=1 topology.r=4",
+                         2, (const int[8]){1, -1, 2, 5, -1, 1, 2, 2}) > 0.2);
+    const struct reply *reply = flitloom("run bus topology.arbiter=slots traffic.load=1 --json");
+    assert_near(master_field(reply, 0, "share"), 1.0 / 8, 0.01);
+}
+
 TEST(only_a_clos_network_with_few_middle_switches_rearranges)
 {
     const char *clos = "clos topology.switching=circuit traffic.load=0.4";
@@ -267,6 +315,7 @@ TEST(info_gives_stages_cost_and_blocking)
         {"clos", "rearrangeable", 3, 2 * 3 * 16 + 4 * 9},
         {"clos topology.switching=circuit topology.m=7", "strictly non-blocking", 3,
          2 * 3 * 28 + 7 * 9},
+        {"clos topology.m=7 switch.kind=bus", "blocking", 3, 2 * 3 * 11 + 7 * 6},
         {"clos topology.m=3", "blocking", 3, 2 * 3 * 12 + 3 * 9},
         {"benes", "rearrangeable", 5, 5 * 4 * 4},
         {"benes topology.switching=packet", "rearrangeable", 5, 5 * 4 * 4},
@@ -336,6 +385,7 @@ int main(void)
         cmocka_unit_test(one_flit_packets_pass_back_to_back_with_the_stated_latency),
         cmocka_unit_test(a_multicast_packet_is_delivered_once_to_each_member),
         cmocka_unit_test(a_saturated_bus_is_shared_as_its_arbiter_says),
+        cmocka_unit_test(waiting_inputs_are_not_starved),
         cmocka_unit_test(only_a_clos_network_with_few_middle_switches_rearranges),
         cmocka_unit_test(settings_change_only_between_packets),
         cmocka_unit_test(the_circuits_command_reports_moves_and_writes_the_settings),

@@ -89,10 +89,11 @@ TEST(the_wave_holds_every_wire_of_every_cycle)
             flitloom_field field;
             flitloom_wire_name(fabric, wire, name, sizeof name);
             for (size_t at = 0; flitloom_wire_field(fabric, at, &field); at++)
-                compare_field(name,
-                              (const uint8_t *)flitloom_sim_wires(sim) +
-                                  wire * flitloom_wire_bytes(fabric),
-                              field);
+                if (field.bits)
+                    compare_field(name,
+                                  (const uint8_t *)flitloom_sim_wires(sim) +
+                                      wire * flitloom_wire_bytes(fabric),
+                                  field);
         }
         assert_int_equal(read_changes(), time + 10);
     }

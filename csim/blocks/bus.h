@@ -3,12 +3,46 @@
 
 #include "blocks/switch_ports.h"
 
+/* Whether another master has claimed the target that this one wants. */
+INLINE bool bus_target_taken(const struct switch_view *view, const struct bus *bus, uint32_t master)
+{
+    return bitset_has(bus->claimed, view->ports[master].wanted) &&
+           !bitset_has(bus->claiming, master);
+}
+
+INLINE bool bus_target_busy(const struct switch_view *view, const struct bus *bus, uint32_t master)
+{
+    return !view->ports[view->ports[master].wanted].credits || bus_target_taken(view, bus, master);
+}
+
+INLINE void bus_claim(const struct switch_view *view, struct bus *bus, uint32_t master, bool claims)
+{
+    bitset_put(bus->claimed, view->ports[master].wanted, claims);
+    bitset_put(bus->claiming, master, claims);
+}
+
+/* To the next master in turn that this target has refused, if any. */
+INLINE void bus_pass_claim(const struct switch_view *view, struct bus *bus, uint32_t master)
+{
+    uint64_t waiting[MAX_PORTS / 64] = {0};
+    bus_claim(view, bus, master, false);
+    for (uint32_t word = 0; word < view->words; word++)
+        FOR_EACH_BIT (bit, bus->backing_off[word])
+            waiting[word] |=
+                (uint64_t)(view->ports[64 * word + bit].wanted == view->ports[master].wanted)
+                << bit;
+    bitset_put(waiting, master, false);
+    uint32_t heir = round_robin_words(waiting, view->words, master + 1);
+    if (heir != NO_WINNER)
+        bus_claim(view, bus, heir, true);
+}
+
 INLINE void bus_gather_requests(const struct switch_view *view, struct bus *bus)
 {
     for (uint32_t word = 0; word < view->words; word++) {
         bus->requests[word] = view->instance->holding[word];
         FOR_EACH_BIT (bit, bus->requests[word] & bus->backing_off[word])
-            bus->requests[word] ^= (uint64_t)switch_output_busy(view, 64 * word + (uint32_t)bit)
+            bus->requests[word] ^= (uint64_t)bus_target_busy(view, bus, 64 * word + (uint32_t)bit)
                                    << bit;
     }
     if (bus->owner != NO_WINNER)
@@ -25,6 +59,8 @@ INLINE bool bus_move_beat(const struct switch_view *view, struct bus *bus, uint3
     uint32_t target = view->ports[master].wanted;
     struct flit flit = switch_pop(view, master);
     switch_send(view, target, flit);
+    if (flit.tail)
+        bus_pass_claim(view, bus, master);
     struct bus_master *record = &bus->masters[master];
     if (view->all->measuring) {
         record->flits++;
@@ -53,7 +89,9 @@ INLINE void bus_step(const struct switch_view *view)
 
     bool data_phase = bus->elapsed == address_phase + 2;
     bool refused =
-        (bus->elapsed == address_phase || data_phase) && switch_output_busy(view, master);
+        (bus->elapsed == address_phase || data_phase) && bus_target_busy(view, bus, master);
+    if (bus->elapsed == address_phase && !bus_target_taken(view, bus, master))
+        bus_claim(view, bus, master, true);
     bool finished =
         refused || (data_phase && (!view->ports[master].fill || bus_move_beat(view, bus, master)));
     bus->elapsed += !data_phase;

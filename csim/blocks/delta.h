@@ -10,6 +10,7 @@ INLINE void delta_enter(const struct switch_view *view, struct delta *delta)
 {
     int32_t *wires = delta->wires[0];
     const uint16_t *tags = delta->tags;
+    uint32_t body_mark = view->config->rejects ? WIRE_FIRST : 0;
     memset(wires, 0, delta->idle_place * sizeof *wires);
     for (uint32_t word = 0; word < view->words; word++) {
         uint64_t losers = 0;
@@ -22,7 +23,7 @@ INLINE void delta_enter(const struct switch_view *view, struct delta *delta)
                 losers |= (uint64_t)(head && output->locked) << bit;
                 continue;
             }
-            wires[input] = (int32_t)(WIRE_VALID | (head ? 0 : WIRE_BODY) |
+            wires[input] = (int32_t)(WIRE_VALID | (head ? 0 : body_mark) |
                                      input << WIRE_INPUT_SHIFT | tags[port->wanted]);
             losers |= (uint64_t)head << bit;
         }
@@ -107,11 +108,18 @@ INLINE void delta_step(const struct switch_view *view)
     struct delta *delta = view->instance->delta;
     const struct delta_shape *shape = &view->config->delta;
     delta_enter(view, delta);
+    /* Turns at the elements alone could shut an input out, so one at a time beats all others. */
+    uint32_t favoured = delta->favoured;
+    uint32_t fill = view->ports[favoured].fill;
+    if (!view->config->rejects && delta->wires[0][favoured])
+        delta->wires[0][favoured] |= WIRE_FIRST;
     for (uint32_t stage = 0; stage < shape->stages; stage++)
         view->all->crossings += shape->a == 2 && shape->b == 2
                                     ? delta_cross_stage(delta, stage, 2, 2)
                                     : delta_cross_stage(delta, stage, shape->a, shape->b);
     delta_leave(view, delta);
+    if (!fill || view->ports[favoured].fill != fill)
+        delta->favoured = favoured + 1 == view->instance->ports ? 0 : favoured + 1;
     for (uint32_t word = 0; word < view->words && view->config->rejects; word++) {
         uint64_t discarding = delta->discarding[word] | delta->losers[word];
         FOR_EACH_BIT (bit, discarding & view->instance->holding[word])

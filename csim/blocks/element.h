@@ -10,7 +10,7 @@ enum {
     VECTOR_ELEMENTS = sizeof(element_wires) / sizeof(int32_t),
     /* A wire is zero, or a flit: these marks, its input, and the digits still to route by. */
     WIRE_VALID = 1 << 29,
-    WIRE_BODY = 1 << 30,
+    WIRE_FIRST = 1 << 30,
     WIRE_INPUT_SHIFT = 16,
     WIRE_TAG = (1 << WIRE_INPUT_SHIFT) - 1,
 };
@@ -28,7 +28,7 @@ INLINE element_wires element_gather(const int32_t *wires, const uint32_t *source
     return gathered;
 }
 
-/* The flit that wins one output of each element: one in mid-packet before any head, and among
+/* The flit that wins one output of each element: one marked first before any other, and among
  * equals the first from `pointer` on. The `a` inputs lie `stride` wires apart, and route by the
  * bits `digit_mask`, which are `digit` for this output. */
 INLINE element_wires element_output(const int32_t *inputs, uint32_t a, size_t stride,
@@ -40,7 +40,7 @@ INLINE element_wires element_output(const int32_t *inputs, uint32_t a, size_t st
     for (uint32_t port = 0; port < a; port++) {
         element_wires flit = *(const element_wires *)(inputs + port * stride);
         element_wires nearness = (pointer - 1 - (int32_t)port) & WIRE_TAG;
-        element_wires rank = ((flit & (WIRE_VALID | WIRE_BODY)) | nearness) &
+        element_wires rank = ((flit & (WIRE_VALID | WIRE_FIRST)) | nearness) &
                              ((flit & (digit_mask | WIRE_VALID)) == (digit | WIRE_VALID));
         element_wires better = rank > best;
         best = (rank & better) | (best & ~better);

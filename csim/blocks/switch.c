@@ -12,6 +12,8 @@ static void reset_bus(struct switch_instance *instance, const struct switch_conf
     bus->owner = NO_WINNER;
     ARENA_NEW(arena, bus->requests, instance->words);
     ARENA_NEW(arena, bus->backing_off, instance->words);
+    ARENA_NEW(arena, bus->claiming, instance->words);
+    ARENA_NEW(arena, bus->claimed, instance->words);
     ARENA_NEW(arena, bus->masters, instance->ports);
 }
 
@@ -155,6 +157,8 @@ static void reset_circuit(struct switch_instance *instance, const struct switch_
     ARENA_NEW(arena, circuit->reaches, ports);
     ARENA_NEW(arena, circuit->disturbed, ports);
     ARENA_NEW(arena, circuit->served, ports);
+    ARENA_NEW(arena, circuit->line, ports);
+    ARENA_NEW(arena, circuit->started, ports);
     if (!arena->failed)
         circuit_trace(circuit);
 }

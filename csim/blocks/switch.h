@@ -29,7 +29,8 @@ struct bus {
     struct arbiter arbiter;
     uint32_t elapsed, beat; /* cycles since the grant, up to the data; beats of the flit */
     uint32_t owner;
-    uint64_t *requests, *backing_off;
+    uint64_t *requests, *backing_off, *claiming; /* masters */
+    uint64_t *claimed;                           /* targets */
     struct bus_master *masters;
 };
 
@@ -81,6 +82,7 @@ struct delta {
     uint16_t *tags;      /* [output]: its digits, each in a bit field */
     uint16_t *exits;     /* [output]: its place in the last wires */
     uint64_t *losers, *discarding;
+    uint32_t favoured; /* input */
 };
 
 struct circuit {
@@ -89,7 +91,9 @@ struct circuit {
     uint16_t *offered; /* those on the configuration port */
     bool load, automatic;
     uint64_t load_cycle; /* the last in which `load` was high */
-    uint32_t turn;
+    uint16_t *line;      /* inputs with a waiting head, the oldest first */
+    uint32_t line_length;
+    bool *started;     /* [input]: the packet that it last lined up with */
     uint16_t *reaches; /* [input], under `live` */
     bool *disturbed;   /* [input]: the load would change its path */
     bool *served;      /* [input]: its circuit has carried a packet */

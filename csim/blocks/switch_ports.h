@@ -107,10 +107,3 @@ INLINE bool switch_discard(const struct switch_view *view, uint32_t input)
     }
     return flit.tail;
 }
-
-/* Whether the output that an input wants has no credit, or is in the middle of another's packet. */
-INLINE bool switch_output_busy(const struct switch_view *view, uint32_t input)
-{
-    const struct switch_port *output = &view->ports[view->ports[input].wanted];
-    return (output->credits == 0) | (output->locked & !view->ports[input].popped);
-}

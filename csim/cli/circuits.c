@@ -53,7 +53,7 @@ static void print_steps(json_t *steps)
         if (!json_is_null(output))
             printf(" to output %d", (int)json_integer_value(output));
         for (size_t index = 0; index < json_array_size(moved); index++)
-            printf("%s %d", index ? "," : ", and moved the circuits of inputs",
+            printf("%s %d", index ? ", input" : ", and moved the circuit of input",
                    (int)json_integer_value(json_array_get(moved, index)));
         putchar('\n');
     }
@@ -65,6 +65,11 @@ static enum exit_status plan_circuits(const flitloom_fabric *fabric, const struc
     flitloom_circuits *circuits = flitloom_circuits_open(fabric, &error);
     json_t *steps = json_array();
     bool ok = circuits != NULL;
+    if (ok && !*options->steps && !options->output) {
+        error = (flitloom_error){FLITLOOM_INVALID,
+                                 "give steps such as 0:5; see 'flitloom circuits --help'"};
+        ok = false;
+    }
     for (const char **step = options->steps; ok && *step; step++)
         ok = take_step(circuits, *step, steps, &error);
     ok = ok && (!options->output || flitloom_circuits_write(circuits, options->output, &error));

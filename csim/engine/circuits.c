@@ -57,7 +57,8 @@ bool flitloom_circuits_connect(flitloom_circuits *circuits, uint32_t input, uint
                     controller->input_of[output]);
     return controller_connect(controller, input, output) ||
            fail(error, FLITLOOM_BLOCKED,
-                "%u to %u is blocked: its first or last switch already uses all %u middle switches",
+                "%u to %u is blocked: its first or last switch already uses every middle switch (m "
+                "= %u)",
                 input, output, controller->shape.m);
 }
 

@@ -87,9 +87,10 @@ static bool read_ports(struct router_config *router, const struct graph *graph,
         settings_reject(settings, "router.flow_control",
                         "must be wormhole beside other switches than routers");
     if (graph->switch_config.bus_width > router->data_bits)
-        settings_reject(settings, "router.data_bits",
-                        "a flit of %u bits cannot fill a bus of width %u", router->data_bits,
-                        graph->switch_config.bus_width);
+        settings_reject(settings,
+                        settings_find(settings, "switch.width") ? "switch.width" : "topology.width",
+                        "a flit of %u router.data_bits cannot fill a bus of width %u",
+                        router->data_bits, graph->switch_config.bus_width);
     return settings_ok(settings);
 }
 

@@ -23,7 +23,7 @@ static void read_arbiter(struct arbiter_config *arbiter, struct settings *settin
                                       ARBITER_ROUND_ROBIN, CHOICES(policies));
     if (arbiter->policy == ARBITER_SLOTS)
         arbiter->slot_cycles =
-            settings_u32(settings, key_in(settings, section, "slot"), 1, 1, UINT16_MAX);
+            settings_u32(settings, key_in(settings, section, "slot"), 16, 1, UINT16_MAX);
     if (arbiter->policy != ARBITER_WEIGHTED)
         return;
     const char *key = key_in(settings, section, "weights");
@@ -123,6 +123,12 @@ bool choose_switch_kinds(struct graph *graph, struct settings *settings)
                                "a Benes switch must wait for other packets to rearrange, which can "
                                "deadlock where links go both ways; use clos");
     kinds[row].read(&graph->switch_config, settings, "switch", graph_most_ports(graph));
+    enum switch_kind kind = graph->switch_config.kind;
+    if (graph->blocking &&
+        (kind == KIND_BUS || (kind == KIND_DELTA && graph->switch_config.delta.stages > 1)))
+        graph->blocking = BLOCKING;
+    if (graph->blocking > REARRANGEABLE && graph->switch_config.circuit.levels > 1)
+        graph->blocking = REARRANGEABLE;
     struct numbers places =
         settings_numbers(settings, "switch.at", (struct numbers){0}, 1, 0, graph->switches - 1);
     if (places.count && ARENA_NEW(settings->arena, graph->is_router, graph->switches)) {

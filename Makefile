@@ -72,7 +72,6 @@ $(BUILD)/embedded/%.o: $(BUILD)/embedded/%.c
 demo:
 	@.ci/packages install build verilog
 	@+$(SUBMAKE) programs
-	@mkdir -p waves
 	$(BUILD)/flitloom check mvs1000-128 run.warmup=200 run.cycles=2000
 	$(BUILD)/flitloom check fattree run.warmup=100 run.cycles=400 --wave waves/fattree.vcd
 	@echo "The fat-tree's links, from both models, are in waves/fattree.vcd."

@@ -28,9 +28,9 @@ INLINE void bus_pass_claim(const struct switch_view *view, struct bus *bus, uint
     bus_claim(view, bus, master, false);
     for (uint32_t word = 0; word < view->words; word++)
         FOR_EACH_BIT (bit, bus->backing_off[word])
-            waiting[word] |=
-                (uint64_t)(view->ports[64 * word + bit].wanted == view->ports[master].wanted)
-                << bit;
+            waiting[word] |= (uint64_t)(view->ports[(size_t)64 * word + bit].wanted ==
+                                        view->ports[master].wanted)
+                             << bit;
     bitset_put(waiting, master, false);
     uint32_t heir = round_robin_words(waiting, view->words, master + 1);
     if (heir != NO_WINNER)

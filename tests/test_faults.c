@@ -10,7 +10,7 @@
 
 /* Copies rtl/ with one change, and checks against the copy. */
 static const struct reply *check_with(const char *module, const char *right, const char *wrong,
-                                      const char *options)
+                                      const char *arguments)
 {
     bool planted = false;
     mkdir(scratch_path("rtl"), 0700);
@@ -27,13 +27,14 @@ static const struct reply *check_with(const char *module, const char *right, con
         planted |= at != NULL;
     }
     assert_true(planted);
-    return flitloom(text("check " FABRIC " --rtl rtl --json %s", options));
+    return flitloom(text("check %s --rtl rtl --json", arguments));
 }
 
 /* Returns the signal. */
-static const char *caught(const char *module, const char *right, const char *wrong)
+static const char *caught_in(const char *fabric, const char *module, const char *right,
+                             const char *wrong)
 {
-    const struct reply *reply = check_with(module, right, wrong, "");
+    const struct reply *reply = check_with(module, right, wrong, fabric);
     assert_int_equal(reply->status, 1);
     assert_string_equal(json_string_value(field(reply, "status")), "mismatch");
     assert_int_equal(json_integer_value(field(reply, "first.cycle")) + 1,
@@ -43,11 +44,16 @@ static const char *caught(const char *module, const char *right, const char *wro
     return json_string_value(field(reply, "first.signal"));
 }
 
+static const char *caught(const char *module, const char *right, const char *wrong)
+{
+    return caught_in(FABRIC, module, right, wrong);
+}
+
 TEST(an_unchanged_copy_matches_with_the_digest_of_run)
 {
     const char *digest =
         text("%s", json_string_value(field(flitloom("run " FABRIC " --json"), "digest")));
-    const struct reply *reply = check_with("router", "module", "module", "--wave both.vcd");
+    const struct reply *reply = check_with("router", "module", "module", FABRIC " --wave both.vcd");
     assert_int_equal(reply->status, 0);
     assert_string_equal(json_string_value(field(reply, "status")), "match");
     assert_string_equal(json_string_value(field(reply, "digest")), digest);
@@ -93,6 +99,29 @@ TEST(a_register_without_its_reset)
     caught("output_unit", "if (rst_i) taken_q <= '0;", "if (rst_i) taken_q <= taken_q;");
 }
 
+TEST(a_fault_in_each_other_kind_of_switch)
+{
+    static const struct {
+        const char *fabric, *module, *right, *wrong;
+    } faults[] = {
+        {"bus topology.ports=4 router.buffer=2 traffic.pattern=hotspot", "flitloom_bus",
+         "(claiming_q & ~grant) | heir", "claiming_q & ~grant"},
+        {"crossbar topology.ports=4 topology.groups=[[0,1],[1,2]] traffic.multicast=0.5",
+         "flitloom_crossbar", "(~multicast_i | token)", "(~multicast_i | '1)"},
+        {"crossbar topology.ports=4 topology.queues=voq", "voq_crossbar", "& ~locked_i;", ";"},
+        {"delta topology.stages=2", "flitloom_delta", "favoured_q + 1'b1", "favoured_q"},
+        {"benes topology.ports=8", "flitloom_circuit", "load_i && conflicts == '0", "load_i"},
+    };
+    for (size_t at = 0; at < COUNT_OF(faults); at++) {
+        char fabric[256];
+        snprintf(fabric, sizeof fabric,
+                 "%s traffic.load=0.9 traffic.packet=3 run.warmup=0 run.cycles=300",
+                 faults[at].fabric);
+        assert_int_equal(flitloom(text("check %s", fabric))->status, 0);
+        caught_in(fabric, faults[at].module, faults[at].right, faults[at].wrong);
+    }
+}
+
 TEST(a_failed_assertion_is_a_mismatch_and_keeps_the_json_clean)
 {
     assert_string_equal(
@@ -103,7 +132,7 @@ TEST(a_failed_assertion_is_a_mismatch_and_keeps_the_json_clean)
 
 TEST(verilog_that_does_not_build_is_bad_input)
 {
-    const struct reply *reply = check_with("fifo", "endmodule", "end module", "");
+    const struct reply *reply = check_with("fifo", "endmodule", "end module", FABRIC);
     assert_int_equal(reply->status, 2);
     assert_contains(reply->err, "flitloom_fifo.sv:");
     assert_int_equal(flitloom("check mesh --rtl absent")->status, 2);
@@ -119,6 +148,7 @@ int main(void)
         cmocka_unit_test(routes_that_take_the_dimensions_in_the_wrong_order),
         cmocka_unit_test(a_data_bit_that_is_stuck_at_one_input),
         cmocka_unit_test(a_register_without_its_reset),
+        cmocka_unit_test(a_fault_in_each_other_kind_of_switch),
         cmocka_unit_test(a_failed_assertion_is_a_mismatch_and_keeps_the_json_clean),
         cmocka_unit_test(verilog_that_does_not_build_is_bad_input),
     };
